@@ -1,0 +1,117 @@
+"""Who takes which chips, and why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+from typing import Literal
+
+from scorer.rounds import Group, Round
+from scorer.tiles import Colour
+
+
+@dataclass(frozen=True)
+class Showing:
+    """One player's tiles in a contest: what each counted, and their pips of the game's colour."""
+
+    values: tuple[int, ...]
+    matches: bool
+    colour_pips: int
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Every player's showing, in seating order, for a stake of `chips` from each."""
+
+    chips: int
+    showings: tuple[Showing, ...]
+
+    @property
+    def matched(self) -> tuple[int, ...]:
+        return tuple(seat for seat, showing in enumerate(self.showings) if showing.matches)
+
+    @property
+    def leaders(self) -> tuple[int, ...]:
+        """The matching seats with the most pips of the game's colour."""
+        most = max((self.showings[seat].colour_pips for seat in self.matched), default=0)
+        return tuple(seat for seat in self.matched if self.showings[seat].colour_pips == most)
+
+    @property
+    def winner(self) -> int | None:
+        return self.leaders[0] if len(self.leaders) == 1 else None
+
+
+@dataclass(frozen=True)
+class Settlement:
+    """A round's result. `net` follows the players; with `fee` it sums to zero.
+
+    `absolute` is the contest over whole hands and `groups` are the three over single stakes.
+    `takers` gives the seat that takes each stake in the end, or None where everybody keeps it.
+    """
+
+    round: Round
+    kind: Literal["absolute", "groups", "absolute-tie"]
+    absolute: Contest
+    groups: tuple[Contest, ...]
+    takers: tuple[int | None, ...]
+    net: tuple[int, ...]
+    fee: int
+
+
+def settle(played: Round) -> Settlement:
+    """Settle a round under its house rules."""
+    rules, seats = played.house_rules, range(len(played.players))
+    hands = [
+        [_show(group, played.target, played.colour) for group in player.groups] for player in played.players
+    ]
+    groups = tuple(
+        Contest(stake, tuple(hand[size] for hand in hands)) for size, stake in enumerate(rules.stakes)
+    )
+    absolute = Contest(sum(rules.stakes), tuple(_whole(hand) for hand in hands))
+
+    kind: Literal["absolute", "groups", "absolute-tie"] = "absolute-tie" if absolute.matched else "groups"
+    takers, fee = tuple(contest.winner for contest in groups), 0
+    if absolute.winner is not None:
+        kind, takers, fee = "absolute", (absolute.winner,) * len(groups), rules.fee
+    elif absolute.matched and rules.absolute_tie == "keep":
+        takers = (None,) * len(groups)
+
+    taken = [(stake, taker) for stake, taker in zip(rules.stakes, takers, strict=True) if taker is not None]
+    net = tuple(
+        sum(stake * (len(seats) - 1) if seat == taker else -stake for stake, taker in taken)
+        - (fee if seat == absolute.winner else 0)
+        for seat in seats
+    )
+    return Settlement(played, kind, absolute, groups, takers, net, fee)
+
+
+def matching_values(group: Group, target: int) -> tuple[int, ...] | None:
+    """A reading of the wild tiles that gives the group the target's last digit, if there is one."""
+    return next(
+        (values for values in product(*(tile.values for tile in group)) if sum(values) % 10 == target), None
+    )
+
+
+def perfect_split(tiles: Group, target: int) -> tuple[Group, ...] | None:
+    """A way to split six tiles so that all three groups match, if there is one."""
+    for single in range(len(tiles)):
+        rest = [place for place in range(len(tiles)) if place != single]
+        for pair in combinations(rest, 2):
+            places = ([single], pair, [place for place in rest if place not in pair])
+            split = tuple(tuple(tiles[place] for place in group) for group in places)
+            if all(matching_values(group, target) for group in split):
+                return split
+    return None
+
+
+def _show(group: Group, target: int, colour: Colour) -> Showing:
+    values = matching_values(group, target)
+    printed = tuple(tile.pips for tile in group)
+    return Showing(values or printed, values is not None, sum(tile.pips_of(colour) for tile in group))
+
+
+def _whole(hand: Sequence[Showing]) -> Showing:
+    return Showing(
+        tuple(value for showing in hand for value in showing.values),
+        all(showing.matches for showing in hand),
+        sum(showing.colour_pips for showing in hand),
+    )
