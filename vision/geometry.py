@@ -1,0 +1,55 @@
+"""Tile outlines as plain NumPy arrays.
+
+An outline is four corners, the first two spanning a short edge. Coordinates are continuous: pixel
+(0, 0) covers 0 to 1, so resizing a picture only multiplies them. Functions take one outline
+(4, 2) or many (..., 4, 2).
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+# Makers' tiles run from 1.8 to 2.8 widths long, and a tilted photo does not tell which.
+USUAL_LENGTH = 2.4
+UNIT_CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
+
+
+def centres(outlines: Array) -> Array:
+    return np.asarray(outlines.mean(axis=-2))
+
+
+def axes(outlines: Array) -> Array:
+    """Two rows for each outline: the vector across the tile and the vector along it."""
+    return np.asarray(UNIT_CORNERS.T @ outlines)
+
+
+def from_axes(centre: Array, tile_axes: Array) -> Array:
+    return np.asarray(centre[..., None, :] + UNIT_CORNERS @ tile_axes)
+
+
+def widths(outlines: Array) -> Array:
+    """The width in pixels, taken from the area so that it varies little with a tile's turn."""
+    return np.asarray(np.sqrt(np.abs(np.linalg.det(axes(outlines))) / USUAL_LENGTH))
+
+
+def in_tile_frame(outlines: Array, points: Array) -> Array:
+    """Points (..., n, 2) as fractions across and along each tile, which spans -0.5 to 0.5."""
+    return np.asarray((points - centres(outlines)[..., None, :]) @ np.linalg.inv(axes(outlines)))
+
+
+def gaps(outlines: Array) -> Array:
+    """The clear space between each two tiles, in their own widths, which cancels perspective."""
+    count = len(outlines)
+    rim = np.concatenate([outlines, (outlines + np.roll(outlines, 1, axis=1)) / 2], axis=1)
+    beyond = np.maximum(np.abs(in_tile_frame(outlines, rim.reshape(-1, 2))) - 0.5, 0)
+    distances = np.hypot(beyond[..., 0], beyond[..., 1] * USUAL_LENGTH)
+    nearest = distances.reshape(count, count, -1).min(axis=2)
+    return np.asarray(np.minimum(nearest, nearest.T))
+
+
+def overhang(outlines: Array, size: tuple[int, int]) -> Array:
+    """How far each tile reaches out of a picture of this size, in widths; negative when inside."""
+    return np.asarray(np.maximum(-outlines, outlines - size).max(axis=(-2, -1)) / widths(outlines))

@@ -1,0 +1,80 @@
+"""What the networks take and give. Training and recognition share this code."""
+
+import cv2
+import numpy as np
+
+from scorer.tiles import FACES
+from vision.geometry import Array, axes, centres, from_axes
+
+# The detector answers once for each 8 px cell, and takes sides that are multiples of 16.
+CELL = 8
+SIDE_STEP = 16
+
+CROP_WIDTH, CROP_HEIGHT = 32, 64
+# The margin shows the classifier the tile's real edges when the outline is a little off.
+_TILE_IN_CROP = np.array([24.0, 54.0])
+_OUT_OF_FRAME = (114, 114, 114)
+
+# The pip classifier's classes: the 21 faces, then these two.
+HIDDEN = len(FACES)
+NOT_A_TILE = HIDDEN + 1
+# The colour classifier's classes, and the one that each face belongs to.
+RED_COUNTS = sorted({face.red_pips for face in FACES})
+RED_CLASS = np.array([RED_COUNTS.index(face.red_pips) for face in FACES])
+
+
+def brighten(pixels: Array) -> Array:
+    """Lift a dim picture until its highlights are near white."""
+    highlight = float(np.percentile(pixels[::5, ::5], 99.7))
+    return pixels if highlight > 200 else cv2.convertScaleAbs(pixels, alpha=220 / max(highlight, 30))
+
+
+def encode_axes(tile_axes: Array) -> Array:
+    """Each axis as its log length and doubled angle, so that a half turn changes nothing."""
+    length = np.linalg.norm(tile_axes, axis=-1)
+    angle = 2 * np.arctan2(tile_axes[..., 1], tile_axes[..., 0])
+    code = np.stack([np.log(length / (2 * CELL, 5 * CELL)), np.cos(angle), np.sin(angle)], axis=-1)
+    return code.reshape(*code.shape[:-2], 6)
+
+
+def decode_axes(code: Array) -> Array:
+    """The inverse of `encode_axes`, signed so that the corners run clockwise."""
+    code = code.reshape(-1, 2, 3)
+    length = np.exp(code[..., 0].clip(-3, 3)) * (2 * CELL, 5 * CELL)
+    angle = np.arctan2(code[..., 2], code[..., 1]) / 2
+    tile_axes = length[..., None] * np.stack([np.cos(angle), np.sin(angle)], axis=-1)
+    tile_axes[np.linalg.det(tile_axes) < 0, 0] *= -1
+    return np.asarray(tile_axes)
+
+
+def straighten(pixels: Array, outlines: Array) -> Array:
+    """Each tile cut out and stood upright: (n, CROP_HEIGHT, CROP_WIDTH, 3)."""
+    crops = np.empty((len(outlines), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
+    steps = axes(outlines) / _TILE_IN_CROP[:, None]
+    # Sampling a large tile finely and then averaging keeps it free of aliasing.
+    fineness = np.ceil(np.linalg.norm(steps, axis=2).max(axis=1) / 1.6).clip(1, 6).astype(int)
+    for crop, centre, step, fine in zip(crops, centres(outlines), steps, fineness, strict=True):
+        size = (int(CROP_WIDTH * fine), int(CROP_HEIGHT * fine))
+        origin = centre - 0.5 - (np.array(size) - 1) / 2 @ step / fine
+        cut = cv2.warpAffine(
+            pixels,
+            np.column_stack([step.T / fine, origin]),
+            size,
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderValue=_OUT_OF_FRAME,
+        )
+        crop[:] = cv2.resize(cut, (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA)
+    return crops
+
+
+def nudge(outlines: Array, nudges: Array) -> Array:
+    """Outlines moved by six numbers each: centre, across and along, in the outline's own frame."""
+    moves = nudges.reshape(-1, 3, 2) @ axes(outlines)
+    return from_axes(centres(outlines) + moves[:, 0], axes(outlines) + moves[:, 1:])
+
+
+def nudge_between(outlines: Array, targets: Array) -> Array:
+    """The six numbers with which `nudge` takes each outline to its target."""
+    shift = centres(targets) - centres(outlines)
+    moves = np.concatenate([shift[:, None], axes(targets) - axes(outlines)], axis=1)
+    return np.asarray(moves @ np.linalg.inv(axes(outlines))).reshape(-1, 6)

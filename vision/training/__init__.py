@@ -1,0 +1,1 @@
+"""Rendering, training, export and measurement of the shipped models. Private."""

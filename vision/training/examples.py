@@ -1,0 +1,153 @@
+"""Scenes turned into batches for the networks, varied afresh each time."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from scorer.tiles import FACES
+from vision.geometry import Array, axes, centres, from_axes, in_tile_frame, overhang, widths
+from vision.tensors import CELL, HIDDEN, NOT_A_TILE, brighten, encode_axes, nudge, nudge_between, straighten
+from vision.training.render.light import from_jpeg
+from vision.training.render.paint import pick, spread, turn
+from vision.training.render.practice import SIDE
+from vision.training.render.scene import Scene
+
+VIEW = 192
+# A wider tile is background to the detector, and is found in a smaller copy of the photo.
+_WIDEST_TILE = 46
+_CELLS = np.stack(np.meshgrid(*[(np.arange(VIEW // CELL) + 0.5) * CELL] * 2), axis=-1).reshape(-1, 2)
+_FACE_GRID = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 4), np.linspace(-0.45, 0.45, 8)), axis=-1).reshape(
+    -1, 2
+)
+
+
+class Views(NamedTuple):
+    pixels: Array
+    owned: Array  # 1 where a cell must report a tile, 0 where it must not, -1 where either will do
+    outlines: Array  # the centre's offset in cells, and the encoded axes
+
+
+class Crops(NamedTuple):
+    pixels: Array
+    classes: Array
+    nudges: Array
+
+
+def view_batches(rng: Generator, scenes: Sequence[Scene], size: int) -> Iterator[Views]:
+    while True:
+        views = [_view(rng, scenes[number]) for number in rng.integers(len(scenes), size=size)]
+        yield Views(*map(np.stack, zip(*views, strict=True)))
+
+
+def crop_batches(rng: Generator, scenes: Sequence[Scene], size: int) -> Iterator[Crops]:
+    while True:
+        # Many scenes are mixed, or a batch would show only a few sets.
+        pool = [_crops(rng, scenes[number]) for number in rng.integers(len(scenes), size=2 * size)]
+        pixels, classes, nudges = map(np.concatenate, zip(*pool, strict=True))
+        for chosen in rng.permutation(len(classes))[: len(classes) // size * size].reshape(-1, size):
+            yield Crops(pixels[chosen], classes[chosen], nudges[chosen])
+
+
+def _recoloured(rng: Generator, pixels: Array) -> Array:
+    if rng.random() < 0.04:
+        return spread(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
+    curves = np.linspace(0, 1, 256)[:, None] ** rng.uniform(0.8, 1.2) * rng.normal(255, 12, 3)
+    return cv2.LUT(pixels, curves.clip(0, 255).astype(np.uint8)[:, None])
+
+
+def _view(rng: Generator, scene: Scene) -> tuple[Array, Array, Array]:
+    side = int(pick(rng, [SIDE, rng.integers(SIDE * 3 // 4, SIDE)]))
+    left, top = rng.integers(0, SIDE - side + 1, 2)
+    window = from_jpeg(scene.jpeg)[top : top + side, left : left + side]
+    pixels = cv2.resize(window, (VIEW, VIEW), interpolation=pick(rng, [cv2.INTER_AREA, cv2.INTER_LINEAR]))
+    outlines = (scene.outlines - (left, top)) * VIEW / side
+    if rng.random() < 0.5:
+        pixels, outlines = cv2.transpose(pixels), outlines[..., ::-1].copy()
+    for axis in (0, 1):
+        if rng.random() < 0.5:
+            pixels = cv2.flip(pixels, 1 - axis)
+            outlines[..., axis] = VIEW - outlines[..., axis]
+    return brighten(_recoloured(rng, pixels)), *_cell_targets(outlines, scene.covered)
+
+
+def _in_frame_share(outlines: Array, side: int) -> Array:
+    points = centres(outlines)[:, None] + _FACE_GRID @ axes(outlines)
+    return np.asarray(((points > 0) & (points < side)).all(axis=2).mean(axis=1))
+
+
+def _cell_targets(outlines: Array, covered: Array) -> tuple[Array, Array]:
+    owned, targets = np.zeros(len(_CELLS), np.float32), np.zeros((len(_CELLS), 8), np.float32)
+    visible = _in_frame_share(outlines, VIEW) * (1 - covered)
+    wanted = (visible > 0) & (widths(outlines) < _WIDEST_TILE)
+    if not wanted.any():
+        return owned, targets
+    outlines, visible = outlines[wanted], visible[wanted]
+    across, along = np.abs(in_tile_frame(outlines, _CELLS)).transpose(2, 0, 1)
+    off_centre = np.maximum(across / 0.42, along / 0.27)
+    # A small or cut tile may hold no cell near its centre, so each also takes its nearest.
+    nearest = off_centre <= off_centre.min(axis=1, keepdims=True) * 1.1
+    claims = np.where((off_centre < 1) | nearest, off_centre, np.inf)
+    owner, claimed = claims.argmin(axis=0), np.isfinite(claims.min(axis=0))
+    owned[claimed] = np.where(visible[owner[claimed]] > 0.3, 1, -1)
+    targets[:, :2] = (centres(outlines)[owner] - _CELLS) / CELL
+    targets[:, 2:] = encode_axes(axes(outlines))[owner]
+    return owned, targets
+
+
+def _crops(rng: Generator, scene: Scene) -> tuple[Array, Array, Array]:
+    outlines, classes = _tiles_to_name(rng, scene)
+    slips = rng.normal(0, (0.075, 0.035, 0.07, 0.03, 0.1, 0.045), (len(outlines), 6))
+    seen = nudge(outlines, slips * rng.uniform(0.2, 1.4, (len(outlines), 1)))
+    mistakes = _mistakes(rng, scene)
+    pixels = straighten(_recoloured(rng, from_jpeg(scene.jpeg)), np.concatenate([seen, mistakes]))
+    return (
+        pixels,
+        np.concatenate([classes, np.full(len(mistakes), NOT_A_TILE)]),
+        np.concatenate([nudge_between(seen, outlines), np.zeros((len(mistakes), 6))]).astype(np.float32),
+    )
+
+
+def _tiles_to_name(rng: Generator, scene: Scene) -> tuple[Array, Array]:
+    """Tiles that are plainly whole or plainly hidden, each mirrored and turned at random."""
+    in_frame, reach = _in_frame_share(scene.outlines, SIDE), overhang(scene.outlines, (SIDE, SIDE))
+    whole = (scene.covered < 0.05) & (reach < 0.14)
+    hidden = (scene.covered > 0.11) | ((in_frame < 0.85) & (rng.random(len(reach)) < 0.25))
+    hidden &= (in_frame * (1 - scene.covered) > 0.3) & ~whole
+    # Decoding a scene costs more than a crop does, so its tiles may each be cut twice.
+    usable = np.flatnonzero((whole | hidden) & (widths(scene.outlines) > 12))
+    chosen = np.tile(rng.permutation(usable), 2)[:20]
+    classes = np.where(hidden, HIDDEN, np.array([FACES.index(tile) for tile in scene.tiles], int))
+    outlines = scene.outlines[chosen]
+    return from_axes(centres(outlines), axes(outlines) * rng.choice([-1, 1], (len(chosen), 2, 1))), classes[
+        chosen
+    ]
+
+
+def _mistakes(rng: Generator, scene: Scene) -> Array:
+    """What a detector might offer in error: other things, parts of two tiles, bare table."""
+    width = float(np.median(widths(scene.outlines))) if scene.tiles else rng.uniform(20, 50)
+    offers = [from_axes(rng.uniform(0, SIDE, 2), turn(rng.uniform(0, 7)) * [[width], [2.4 * width]])]
+    for decoy in rng.permutation(scene.decoys)[:2]:
+        tile_shaped = axes(decoy) * [
+            [1],
+            [rng.uniform(1.8, 2.8) / np.divide(*np.linalg.norm(axes(decoy), axis=1)[::-1])],
+        ]
+        shape = pick(rng, [axes(decoy), tile_shaped * rng.uniform(0.5, 1.1)], [3, 2])
+        offers.append(nudge(from_axes(centres(decoy), shape)[None], rng.normal(0, 0.05, 6))[0])
+    if scene.tiles:
+        side, sign = rng.uniform(0.4, 0.6), pick(rng, [-1, 1])
+        astride = [
+            (sign * side, 0, 0, 0, 0, 0),
+            (0, sign * side * 0.9, 0, 0, 0, 0),
+            (sign * 0.5, rng.uniform(-0.3, 0.3), -1, 0.42, -2.2, -1),
+        ]
+        offers.append(nudge(rng.permutation(scene.outlines)[:1], np.array(pick(rng, astride)))[0])
+    mistakes = np.array(offers[int(rng.random() < 0.7) :]).reshape(-1, 4, 2)
+    mistakes = mistakes[_in_frame_share(mistakes, SIDE) > 0.7]
+    offsets = np.abs(in_tile_frame(scene.outlines, centres(mistakes)))
+    shapes = np.abs(axes(mistakes)[None, :, 1:] @ np.linalg.inv(axes(scene.outlines))[:, None])[:, :, 0]
+    on_a_tile = (offsets < (0.33, 0.28)).all(axis=2) & (shapes[..., 1] > 0.6)
+    return np.asarray(mistakes[~on_a_tile.any(axis=0)])

@@ -1,0 +1,89 @@
+"""What the tiles lie on."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.geometry import Array
+from vision.training.render.paint import (
+    any_colour,
+    clouds,
+    disc,
+    flat,
+    grain,
+    hsv,
+    log_uniform,
+    pick,
+    scribble,
+    spread,
+)
+
+
+def surface(rng: Generator, side: int) -> Array:
+    """A square 8-bit texture, sometimes with the table's edge and a floor beyond it."""
+    texture = _material(rng, side)
+    if rng.random() < 0.2:
+        edge = int(side * rng.uniform(0.1, 0.4))
+        texture[:edge] = _material(rng, side)[:edge] * rng.uniform(0.4, 1)
+    return np.asarray(texture.clip(0, 255).astype(np.uint8))
+
+
+def _material(rng: Generator, side: int) -> Array:
+    return pick(rng, [_wood, _felt, _checks, _dots, _print, _stone], [9, 4, 2, 1, 2, 2])(rng, side)
+
+
+def _wood(rng: Generator, side: int) -> Array:
+    size = (side, side)
+    dark = rng.random() < 0.5
+    colour = hsv(
+        rng.uniform(12, 42),
+        rng.uniform(0.1, 0.7),
+        rng.uniform(0.14, 0.45) if dark else rng.uniform(0.45, 0.95),
+    )
+    fibres = clouds(rng, size, (int(rng.integers(3, 20)), int(side * rng.uniform(0.15, 0.6))))
+    rings = np.sin(clouds(rng, size, (2, 6)) * rng.uniform(2, 14))
+    tone = 1 + fibres * rng.uniform(0.02, 0.25 if dark else 0.12) + rings * rng.uniform(0, 0.1)
+    if rng.random() < 0.35:
+        planks = grain(rng, int(rng.integers(4, 24)), int(rng.integers(1, 6)))
+        tone += cv2.resize(planks, size, interpolation=cv2.INTER_NEAREST) * rng.uniform(0.03, 0.14)
+    return flat(size, colour) * spread(tone)
+
+
+def _felt(rng: Generator, side: int) -> Array:
+    green = hsv(rng.uniform(100, 170), rng.uniform(0.5, 1), rng.uniform(0.25, 0.7))
+    neutral = hsv(rng.uniform(0, 360), rng.uniform(0, 0.15), rng.uniform(0.04, 1))
+    colour = pick(rng, [green, any_colour(rng), neutral])
+    return flat((side, side), colour) * spread(1 + grain(rng, side, side) * rng.uniform(0, 0.14))
+
+
+def _checks(rng: Generator, side: int) -> Array:
+    def stripes() -> Array:
+        return (np.arange(side) / (side * log_uniform(rng, 0.012, 0.2)) % 1 < rng.uniform(0.1, 0.6)).astype(
+            np.float32
+        )
+
+    share = spread(stripes()[:, None] * 0.5 + stripes() * pick(rng, [0, 0.5, 0.5]))
+    return np.asarray(_felt(rng, side) * (1 - share) + flat((side, side), any_colour(rng)) * share)
+
+
+def _dots(rng: Generator, side: int) -> Array:
+    pitch = max(6, int(side * log_uniform(rng, 0.02, 0.14)))
+    cell = flat((pitch, pitch), any_colour(rng)).astype(np.uint8)
+    colour = pick(rng, [any_colour(rng), hsv(0, 0, 0.95), hsv(0, 0.9, 0.8), hsv(0, 0, 0.05)])
+    disc(cell, np.full(2, pitch / 2), pitch * rng.uniform(0.12, 0.42), colour)
+    return np.tile(cell, (side // pitch + 1, side // pitch + 1, 1))[:side, :side].astype(np.float32)
+
+
+def _print(rng: Generator, side: int) -> Array:
+    cloth = _felt(rng, side).clip(0, 255).astype(np.uint8)
+    scribble(rng, cloth, int(rng.integers(15, 140)), side * log_uniform(rng, 0.015, 0.09))
+    return cloth.astype(np.float32)
+
+
+def _stone(rng: Generator, side: int) -> Array:
+    veins = sum(
+        clouds(rng, (side, side), (cells, cells)) * rng.uniform(0, 0.13) for cells in (4, 14, 50, 130)
+    )
+    return flat(
+        (side, side), hsv(rng.uniform(0, 360), rng.uniform(0, 0.3), rng.uniform(0.15, 0.95))
+    ) * spread(1 + veins)

@@ -1,0 +1,67 @@
+"""Practice scenes on disk, in shards, so that an interrupted render resumes."""
+
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from enum import IntEnum
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+import cv2
+import numpy as np
+from tqdm import tqdm
+
+from scorer.tiles import FACES
+from vision.training.render.practice import practice_scene
+from vision.training.render.scene import Scene
+
+_SHARD = 100
+
+
+class Stream(IntEnum):
+    """Part of every scene's seed, so that no purpose sees another's scenes or tile sets."""
+
+    TRAINING = 0
+    CALIBRATION = 1
+    FAIR_ROUNDS = 2
+    SPOILED_ROUNDS = 3
+
+
+def render_scenes(folder: Path, seed: int, stream: Stream, count: int) -> list[Path]:
+    folder.mkdir(parents=True, exist_ok=True)
+    batches = [range(start, min(start + _SHARD, count)) for start in range(0, count, _SHARD)]
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        shards = pool.map(partial(_render_shard, folder, seed, stream), batches)
+        return list(tqdm(shards, f"render {stream.name.lower()}", len(batches), unit="shard", mininterval=2))
+
+
+def _render_shard(folder: Path, seed: int, stream: Stream, numbers: range) -> Path:
+    path = folder / f"{seed}-{stream.value}-{numbers.start}-{numbers.stop}.npz"
+    if path.exists():
+        return path
+    cv2.setNumThreads(1)
+    scenes = [practice_scene(np.random.default_rng([seed, stream, number])) for number in numbers]
+    draft = path.with_suffix(".draft.npz")
+    np.savez(
+        draft,
+        counts=[(len(scene.jpeg), len(scene.tiles), len(scene.decoys)) for scene in scenes],
+        jpegs=np.frombuffer(b"".join(scene.jpeg for scene in scenes), np.uint8),
+        faces=np.array([FACES.index(tile) for scene in scenes for tile in scene.tiles], int),
+        outlines=np.concatenate([scene.outlines for scene in scenes]),
+        covered=np.concatenate([scene.covered for scene in scenes]),
+        decoys=np.concatenate([scene.decoys for scene in scenes]),
+    )
+    return draft.replace(path)
+
+
+def load_scenes(shards: list[Path]) -> Iterator[Scene]:
+    for path in shards:
+        with np.load(path) as shard:
+            byte_ends, tile_ends, decoy_ends = shard["counts"].cumsum(axis=0)[:-1].T
+            columns = (
+                np.split(shard["jpegs"], byte_ends),
+                *(np.split(shard[key], tile_ends) for key in ("faces", "outlines", "covered")),
+                np.split(shard["decoys"], decoy_ends),
+            )
+        for jpeg, faces, outlines, covered, decoys in zip(*columns, strict=True):
+            yield Scene(jpeg.tobytes(), [FACES[face] for face in faces], outlines, covered, decoys)
