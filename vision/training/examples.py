@@ -42,10 +42,16 @@ def view_batches(rng: Generator, scenes: Sequence[Scene], size: int) -> Iterator
         yield Views(*map(np.stack, zip(*views, strict=True)))
 
 
-def crop_batches(rng: Generator, scenes: Sequence[Scene], size: int) -> Iterator[Crops]:
+def crop_batches(
+    rng: Generator, scenes: Sequence[Scene], false_finds: Sequence[Array], size: int
+) -> Iterator[Crops]:
+    """`false_finds` holds, for each scene, outlines that the detector offered where no tile lies."""
     while True:
         # Many scenes are mixed, or a batch would show only a few sets.
-        pool = [_crops(rng, scenes[number]) for number in rng.integers(len(scenes), size=2 * size)]
+        pool = [
+            _crops(rng, scenes[number], false_finds[number])
+            for number in rng.integers(len(scenes), size=2 * size)
+        ]
         pixels, classes, nudges = map(np.concatenate, zip(*pool, strict=True))
         for chosen in rng.permutation(len(classes))[: len(classes) // size * size].reshape(-1, size):
             yield Crops(pixels[chosen], classes[chosen], nudges[chosen])
@@ -80,7 +86,7 @@ def _in_frame_share(outlines: Array, side: int) -> Array:
 
 def _cell_targets(outlines: Array, covered: Array) -> tuple[Array, Array]:
     owned, targets = np.zeros(len(_CELLS), np.float32), np.zeros((len(_CELLS), 8), np.float32)
-    visible = _in_frame_share(outlines, VIEW) * (1 - covered)
+    visible = _in_frame_share(outlines, VIEW) * np.where(covered < 0.5, 1 - covered, 0.1)
     wanted = (visible > 0) & (widths(outlines) < _WIDEST_TILE)
     if not wanted.any():
         return owned, targets
@@ -97,11 +103,13 @@ def _cell_targets(outlines: Array, covered: Array) -> tuple[Array, Array]:
     return owned, targets
 
 
-def _crops(rng: Generator, scene: Scene) -> tuple[Array, Array, Array]:
+def _crops(rng: Generator, scene: Scene, false_finds: Array) -> tuple[Array, Array, Array]:
     outlines, classes = _tiles_to_name(rng, scene)
     slips = rng.normal(0, (0.075, 0.035, 0.07, 0.03, 0.1, 0.045), (len(outlines), 6))
     seen = nudge(outlines, slips * rng.uniform(0.2, 1.4, (len(outlines), 1)))
-    mistakes = _mistakes(rng, scene)
+    offered = rng.permutation(false_finds)[:3]
+    mistakes = np.concatenate([_mistakes(rng, scene), nudge(offered, rng.normal(0, 0.03, (len(offered), 6)))])
+    mistakes = _any_way_up(rng, mistakes)
     pixels = straighten(_recoloured(rng, from_jpeg(scene.jpeg)), np.concatenate([seen, mistakes]))
     return (
         pixels,
@@ -115,22 +123,23 @@ def _tiles_to_name(rng: Generator, scene: Scene) -> tuple[Array, Array]:
     in_frame, reach = _in_frame_share(scene.outlines, SIDE), overhang(scene.outlines, (SIDE, SIDE))
     whole = (scene.covered < 0.05) & (reach < 0.14)
     hidden = (scene.covered > 0.11) | ((in_frame < 0.85) & (rng.random(len(reach)) < 0.25))
-    hidden &= (in_frame * (1 - scene.covered) > 0.3) & ~whole
+    hidden &= (in_frame > 0.3) & (scene.covered < 0.5) & ~whole
     # Decoding a scene costs more than a crop does, so its tiles may each be cut twice.
     usable = np.flatnonzero((whole | hidden) & (widths(scene.outlines) > 12))
     chosen = np.tile(rng.permutation(usable), 2)[:20]
     classes = np.where(hidden, HIDDEN, np.array([FACES.index(tile) for tile in scene.tiles], int))
-    outlines = scene.outlines[chosen]
-    return from_axes(centres(outlines), axes(outlines) * rng.choice([-1, 1], (len(chosen), 2, 1))), classes[
-        chosen
-    ]
+    return _any_way_up(rng, scene.outlines[chosen]), classes[chosen]
+
+
+def _any_way_up(rng: Generator, outlines: Array) -> Array:
+    return from_axes(centres(outlines), axes(outlines) * rng.choice([-1, 1], (len(outlines), 2, 1)))
 
 
 def _mistakes(rng: Generator, scene: Scene) -> Array:
     """What a detector might offer in error: other things, parts of two tiles, bare table."""
     width = float(np.median(widths(scene.outlines))) if scene.tiles else rng.uniform(20, 50)
     offers = [from_axes(rng.uniform(0, SIDE, 2), turn(rng.uniform(0, 7)) * [[width], [2.4 * width]])]
-    for decoy in rng.permutation(scene.decoys)[:2]:
+    for decoy in rng.permutation(scene.decoys)[:1]:
         tile_shaped = axes(decoy) * [
             [1],
             [rng.uniform(1.8, 2.8) / np.divide(*np.linalg.norm(axes(decoy), axis=1)[::-1])],
@@ -138,7 +147,7 @@ def _mistakes(rng: Generator, scene: Scene) -> Array:
         shape = pick(rng, [axes(decoy), tile_shaped * rng.uniform(0.5, 1.1)], [3, 2])
         offers.append(nudge(from_axes(centres(decoy), shape)[None], rng.normal(0, 0.05, 6))[0])
     if scene.tiles:
-        side, sign = rng.uniform(0.4, 0.6), pick(rng, [-1, 1])
+        side, sign = rng.uniform(0.4, 0.8), pick(rng, [-1, 1])
         astride = [
             (sign * side, 0, 0, 0, 0, 0),
             (0, sign * side * 0.9, 0, 0, 0, 0),
@@ -146,7 +155,11 @@ def _mistakes(rng: Generator, scene: Scene) -> Array:
         ]
         offers.append(nudge(rng.permutation(scene.outlines)[:1], np.array(pick(rng, astride)))[0])
     mistakes = np.array(offers[int(rng.random() < 0.7) :]).reshape(-1, 4, 2)
-    mistakes = mistakes[_in_frame_share(mistakes, SIDE) > 0.7]
+    return off_tiles(scene, mistakes[_in_frame_share(mistakes, SIDE) > 0.7])
+
+
+def off_tiles(scene: Scene, mistakes: Array) -> Array:
+    """Those outlines that could not pass for any tile of the scene."""
     offsets = np.abs(in_tile_frame(scene.outlines, centres(mistakes)))
     shapes = np.abs(axes(mistakes)[None, :, 1:] @ np.linalg.inv(axes(scene.outlines))[:, None])[:, :, 0]
     on_a_tile = (offsets < (0.33, 0.28)).all(axis=2) & (shapes[..., 1] > 0.6)

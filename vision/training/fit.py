@@ -25,8 +25,9 @@ def fit(
     checkpoint: Path,
     seed: int,
     steps: int,
+    pause: int,
 ) -> None:
-    """Train to `steps`, from the checkpoint if there is one. A resumed run sees the same batches."""
+    """Train from the checkpoint to step `pause` of `steps`. A resumed run sees the same batches."""
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     matrices = [weight for weight in model.parameters() if weight.ndim > 1]
     others = [weight for weight in model.parameters() if weight.ndim <= 1]
@@ -43,8 +44,8 @@ def fit(
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["steps"]
     with tqdm(desc=checkpoint.stem, total=steps, initial=done, unit="step", mininterval=5) as progress:
-        for start in range(done, steps, _STEPS_A_CHECKPOINT):
-            stop, losses = min(start + _STEPS_A_CHECKPOINT, steps), []
+        for start in range(done, pause, _STEPS_A_CHECKPOINT):
+            stop, losses = min(start + _STEPS_A_CHECKPOINT, pause), []
             for step, batch in zip(
                 range(start, stop), batches_from(np.random.default_rng([seed, start])), strict=False
             ):

@@ -1,6 +1,7 @@
 """The two training jobs, each from rendered shards to ONNX files. They run side by side."""
 
 import warnings
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -13,28 +14,49 @@ from vision.training.classifiers import Classifiers, classifier_loss
 from vision.training.detector import Detector, detector_loss
 from vision.training.examples import VIEW, crop_batches, view_batches
 from vision.training.fit import fit
+from vision.training.mining import load_false_finds
 from vision.training.store import load_scenes
 
 
-def train_detector(shards: list[Path], run: Path, seed: int, steps: int, threads: int) -> None:
-    torch.manual_seed(seed)
+@dataclass(frozen=True)
+class Leg:
+    """A stretch of training: from the checkpoints in `run` up to `share` of all the steps."""
+
+    run: Path
+    shards: list[Path]
+    seed: int
+    share: float
+    threads: int
+
+
+def train_detector(leg: Leg, steps: int) -> None:
+    torch.manual_seed(leg.seed)
     model = Detector()
-    _use_threads(threads)
-    batches = partial(view_batches, scenes=list(load_scenes(shards)), size=12)
-    fit(model, detector_loss, batches, run / "detector.pt", seed, steps)
+    _use_threads(leg.threads)
+    batches = partial(view_batches, scenes=list(load_scenes(leg.shards)), size=12)
+    fit(model, detector_loss, batches, leg.run / "detector.pt", leg.seed, steps, round(steps * leg.share))
     _export(
-        model, run / "models/detector.onnx", (VIEW, VIEW), {1: "height", 2: "width"}, ["scores", "outlines"]
+        model,
+        leg.run / "models/detector.onnx",
+        (VIEW, VIEW),
+        {1: "height", 2: "width"},
+        ["scores", "outlines"],
     )
 
 
-def train_classifiers(shards: list[Path], run: Path, seed: int, steps: int, threads: int) -> None:
-    torch.manual_seed(seed)
+def train_classifiers(leg: Leg, steps: int) -> None:
+    torch.manual_seed(leg.seed)
     model = Classifiers()
-    _use_threads(threads)
-    batches = partial(crop_batches, scenes=list(load_scenes(shards)), size=96)
-    fit(model, classifier_loss, batches, run / "classifiers.pt", seed, steps)
+    _use_threads(leg.threads)
+    scenes = list(load_scenes(leg.shards))
+    batches = partial(
+        crop_batches, scenes=scenes, false_finds=load_false_finds(leg.run, len(scenes)), size=96
+    )
+    fit(
+        model, classifier_loss, batches, leg.run / "classifiers.pt", leg.seed, steps, round(steps * leg.share)
+    )
     for name, network in model.named_children():
-        _export(network, run / f"models/{name}.onnx", (CROP_HEIGHT, CROP_WIDTH), {0: "crops"}, ["logits"])
+        _export(network, leg.run / f"models/{name}.onnx", (CROP_HEIGHT, CROP_WIDTH), {0: "crops"}, ["logits"])
 
 
 def _use_threads(threads: int) -> None:

@@ -37,7 +37,8 @@ def photograph(rng: Generator, image: Array, lights: set[str], tile_pixels: floa
     picture += grain(rng, *picture.shape) * np.float32(noise)
     pixels = _develop(rng, cv2.convertScaleAbs(np.maximum(picture, 0, out=picture)))
     if "messenger" in lights:
-        shrink = min(1, max(rng.uniform(13, 26) / tile_pixels, 0.3))
+        # At worst, a 1600 px photo arrives as 640 px.
+        shrink = min(1, max(rng.uniform(13, 26) / tile_pixels, 0.4))
         small = cv2.resize(pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
         pixels = cv2.resize(
             from_jpeg(to_jpeg(small, int(rng.integers(35, 80)))), size, interpolation=cv2.INTER_CUBIC

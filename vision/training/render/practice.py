@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from scorer.tiles import FACES
 from vision.geometry import UNIT_CORNERS, Array
-from vision.training.render.clutter import CLUTTER, COVERS, mahjong, moved, western_dominoes
+from vision.training.render.clutter import CLUTTER, COVERS, cards, chips, moved, paper, western_dominoes
 from vision.training.render.light import LIGHTS
 from vision.training.render.paint import log_uniform, pick, turn
 from vision.training.render.scene import Floor, Scene, shoot
@@ -22,11 +22,11 @@ def practice_scene(rng: Generator) -> Scene:
     camera = Camera(
         size=(SIDE, SIDE),
         zoom=zoom,
-        distance=max(rng.uniform(12, 50), 620 / zoom),
-        tilt=np.radians(pick(rng, [rng.uniform(0, 25), rng.uniform(25, 58)])),
+        distance=max(rng.uniform(12, 50), 750 / zoom),
+        tilt=np.radians(pick(rng, [rng.uniform(0, 25), rng.uniform(25, 50), rng.uniform(45, 63)], [4, 3, 3])),
         roll=pick(rng, [rng.normal(0, 0.1), rng.uniform(0, 2 * np.pi)]),
     )
-    tiles = TileSet(rng, pick(rng, MATERIALS, [6, 2.5, 1.5]), int(np.clip(zoom * 1.4, 32, 160)))
+    tiles = TileSet(rng, pick(rng, MATERIALS, [5, 2.8, 2.2]), int(np.clip(zoom * 1.4, 32, 160)))
     room = min((SIDE / zoom) ** 2, 330)
     floor, slabs = Floor(), list[Slab]()
     square_on = pick(rng, [None, rng.normal(0, 0.05), rng.uniform(0, np.pi)], [2, 1, 1])
@@ -34,12 +34,17 @@ def practice_scene(rng: Generator) -> Scene:
     def scatter(make_at_origin: list[Slab]) -> None:
         slabs.extend(_drop(rng, camera, floor, make_at_origin, square_on))
 
-    for _ in range(pick(rng, [0, 1, 2, 4], [3, 3, 2, 1])):
-        scatter(pick(rng, [*CLUTTER, mahjong, western_dominoes, western_dominoes, western_dominoes])(rng))
-    for _ in range(int(room / 20 * rng.uniform(0.5, 1.3) + 1) if rng.random() < 0.96 else 0):
+    tileless = rng.random() < 0.1
+    for _ in range(12 if tileless else pick(rng, [0, 1, 3, 5], [2, 3, 3, 1])):
+        scatter(
+            pick(rng, [*CLUTTER, cards, chips, paper, western_dominoes, western_dominoes, western_dominoes])(
+                rng
+            )
+        )
+    for _ in range(0 if tileless else int(room / 19 * rng.uniform(0.5, 1.3) + 1)):
         places = _cluster(rng, tiles.length)
         slabs.extend(_lay(rng, camera, floor, tiles, places, square_on))
-    for slab in [slab for slab in slabs if slab.tile and rng.random() < 0.04]:
+    for slab in [slab for slab in slabs if slab.tile and rng.random() < 0.03]:
         spot = slab.on_table(rng.uniform(-0.6, 0.6, 2) * slab.size)
         slabs.extend(moved(pick(rng, COVERS)(rng)[:2], spot, rng.uniform(0, 2 * np.pi), slab.height))
     return shoot(rng, camera, slabs, {light for light in LIGHTS if rng.random() < 0.17})
@@ -47,18 +52,19 @@ def practice_scene(rng: Generator) -> Scene:
 
 def _cluster(rng: Generator, length: float) -> list[Place]:
     """Tiles side by side, in a block, or in a chain with some laid across it."""
-    gap, slip = pick(rng, [(0.01, 0.02), (0.05, 0.1), (0.25, 0.2)], [4, 4, 2])
+    gap, slip = pick(rng, [(0.01, 0.02), (0.05, 0.1), (0.2, 0.2), (0.55, 0.2)], [4, 4, 1.5, 1])
     shape = pick(rng, ["row", "block", "chain"], [6, 2, 2])
     places, reach = [], 0.0
     for _ in range(pick(rng, [1, 2, 3, 4, 5, 7], [2, 4, 5, 2, 1, 1])):
         lengthwise = shape == "chain" and rng.random() < 0.75
         extent = (length if lengthwise else 1) + rng.uniform(0, 2 * gap)
-        angle = rng.normal(0, gap * 0.3) + lengthwise * np.pi / 2
+        angle = rng.normal(0, min(gap, 0.25) * 0.3) + lengthwise * np.pi / 2
         places.append((reach + extent / 2, rng.normal(0, slip) * (shape != "block"), angle))
         reach += extent
     if shape == "block":
         stagger = pick(rng, [0, rng.uniform(-0.5, 0.5)])
-        places += [(x + stagger, length + 2 * gap, angle) for x, _, angle in places]
+        apart = pick(rng, [2 * gap, rng.uniform(0.3, 1.2)], [2, 1])
+        places += [(x + stagger, length + apart, angle) for x, _, angle in places]
     return [(x - reach / 2, y, angle) for x, y, angle in places]
 
 

@@ -50,3 +50,6 @@ class Floor:
             return False
         self._taken.append(cv2.boxPoints((centre, size, angle)))
         return True
+
+    def occupy(self, corners: Array) -> None:
+        self._taken.append(corners.astype(np.float32))

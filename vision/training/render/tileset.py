@@ -20,7 +20,7 @@ class TileSet:
         self.rng, self.material, self.resolution = rng, material, resolution
         self.pattern = PipPattern.random(rng)
         self.length = self.pattern.length
-        self.thickness = pick(rng, [rng.uniform(0.25, 0.55), rng.uniform(0.05, 0.3)], [4, 1])
+        self.thickness = pick(rng, [rng.uniform(0.25, 0.55), rng.uniform(0.05, 0.3)], [3, 1])
         self.rim = rounded_box(1, self.length, rng.uniform(0.02, 0.14))
         self._choose_colours()
         self.gloss = pick(rng, [0, rng.uniform(0, 40), rng.uniform(30, 110)], [2, 4, 2])

@@ -1,0 +1,84 @@
+"""Render, train, export and calibrate. Run the same command again to resume."""
+
+import argparse
+import json
+import os
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+from vision.training.mining import false_finds_path, mine_false_finds
+from vision.training.store import Stream, render_scenes
+
+# Training pauses at these shares of its steps to collect the detector's mistakes.
+_PAUSES = (0.1, 0.4)
+_WORKER_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    # glibc otherwise hands each large tensor back to the system, and every step pays to map it again.
+    "MALLOC_TRIM_THRESHOLD_": "2000000000",
+    "MALLOC_MMAP_THRESHOLD_": "2000000000",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="python -m vision.training",
+        description=__doc__,
+        epilog="The defaults made the shipped weights. Example: python -m vision.training --run runs/second --seed 2",
+        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
+    )
+    parser.add_argument(
+        "--run", type=Path, default=Path("runs/main"), help="for scenes, checkpoints and models"
+    )
+    parser.add_argument("--seed", type=int, default=1, help="for the scenes and the first weights")
+    parser.add_argument("--scenes", type=int, default=20_000, help="to train on; a tenth as many calibrate")
+    parser.add_argument("--detector-steps", type=int, default=22_500, help="of 12 scenes each")
+    parser.add_argument("--classifier-steps", type=int, default=30_000, help="of 96 crops each")
+    options = parser.parse_args()
+    _keep_recipe(options)
+    os.environ.update(_WORKER_ENVIRONMENT)
+    try:
+        _train(options)
+    except KeyboardInterrupt:
+        sys.exit("Stopped. Run the same command to resume.")
+    print(f"The models are in {options.run / 'models'}.")
+
+
+def _keep_recipe(options: argparse.Namespace) -> None:
+    recipe = {key: value for key, value in vars(options).items() if key != "run"}
+    path = options.run / "recipe.json"
+    if path.exists() and json.loads(path.read_text()) != recipe:
+        sys.exit(f"{options.run} was begun with {path.read_text()}. Use those options, or another --run.")
+    options.run.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(recipe))
+
+
+def _train(options: argparse.Namespace) -> None:
+    from vision.training.jobs import Leg, train_classifiers, train_detector
+
+    shards = render_scenes(options.run / "scenes", options.seed, Stream.TRAINING, options.scenes)
+    for number, share in enumerate((*_PAUSES, 1)):
+        if false_finds_path(options.run, number).exists():
+            continue
+        leg = Leg(options.run, shards, options.seed, share, threads=max(1, (os.cpu_count() or 1) // 2))
+        with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
+            jobs = [
+                pool.submit(train_detector, leg, options.detector_steps),
+                pool.submit(train_classifiers, leg, options.classifier_steps),
+            ]
+            for job in jobs:
+                job.result()
+            if share < 1:
+                mine_false_finds(pool, options.run, shards, number)
+
+    from vision.training.calibrate import calibrate
+
+    unseen = render_scenes(
+        options.run / "scenes", options.seed, Stream.CALIBRATION, max(1, options.scenes // 10)
+    )
+    calibrate(options.run / "models", unseen)
+
+
+if __name__ == "__main__":
+    main()

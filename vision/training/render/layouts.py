@@ -1,0 +1,120 @@
+"""How people lay out a round."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from scorer.rounds import Player, Round, default_name
+from scorer.tiles import FULL_SET, Tile
+from vision.geometry import UNIT_CORNERS, Array
+from vision.training.render.paint import pick, turn
+
+LAYOUTS = ("seated", "stacked", "lines")
+TABLE = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    tile: Tile | None
+    centre: Array
+    angle: float
+    seat: int = TABLE
+    group: int = 0
+
+    def corners(self, length: float) -> Array:
+        return np.asarray(UNIT_CORNERS * (1, length) @ turn(self.angle) + self.centre)
+
+
+def deal(rng: Generator, players: int) -> Round:
+    tiles = [FULL_SET[number] for number in rng.permutation(len(FULL_SET))]
+    hands = [tuple(tiles[2 + 6 * seat : 8 + 6 * seat]) for seat in range(players)]
+    return Round(
+        tuple(tiles[:2]),
+        tuple(Player(default_name(seat), (hand[:1], hand[1:3], hand[3:])) for seat, hand in enumerate(hands)),
+    )
+
+
+def shifted(tiles: list[Placed], offset: Array, angle: float = 0) -> list[Placed]:
+    return [replace(one, centre=one.centre @ turn(angle) + offset, angle=one.angle + angle) for one in tiles]
+
+
+def corners_of(tiles: list[Placed], length: float) -> Array:
+    return np.concatenate([one.corners(length) for one in tiles])
+
+
+def lay_out(
+    rng: Generator, played: Round, layout: str, length: float, group_gap: tuple[float, float] = (0.55, 1.2)
+) -> list[Placed]:
+    """The round's tiles with their places. Seats run clockwise, or in reading order."""
+    slack = pick(rng, [0.04, 0.12, 0.26], [4, 4, 2])
+    hands = []
+    for seat, player in enumerate(played.players):
+        groups = [_group(rng, tiles, length, slack, seat) for tiles in player.groups]
+        order = pick(rng, [[0, 1, 2], [2, 1, 0], rng.permutation(3).tolist()])
+        gaps = rng.uniform(*group_gap, 3) + slack * (group_gap[0] > 0.1)
+        hands.append(_strung([groups[size] for size in order], gaps, length, axis=int(layout == "stacked")))
+    table = _group(rng, played.table, length, slack, TABLE)
+    return (
+        _in_lines(rng, table, hands, length) if layout == "lines" else _round_table(rng, table, hands, length)
+    )
+
+
+def _group(rng: Generator, tiles: tuple[Tile, ...], length: float, slack: float, seat: int) -> list[Placed]:
+    end_to_end = rng.random() < 0.06
+    alone = [
+        [Placed(tile, np.zeros(2), rng.normal(0, slack * 0.2) + end_to_end * np.pi / 2, seat, len(tiles))]
+        for tile in tiles
+    ]
+    return _strung(alone, rng.uniform(0, slack, len(tiles)), length, axis=0, wander=slack * 0.7)
+
+
+def _strung(
+    parts: list[list[Placed]], gaps: Array, length: float, axis: int, wander: float = 0
+) -> list[Placed]:
+    """Parts one after another along an axis, centred on the origin."""
+    strung, reach = [], 0.0
+    for number, (part, gap) in enumerate(zip(parts, gaps, strict=True)):
+        extent = corners_of(part, length)[:, axis]
+        offset = np.roll([reach - extent.min(), wander * np.sin(2.4 * number + 40 * gap)], axis)
+        strung += shifted(part, offset)
+        reach += np.ptp(extent) + gap
+    return shifted(strung, np.roll([-(reach - gaps[-1]) / 2, 0], axis))
+
+
+def _round_table(
+    rng: Generator, table: list[Placed], hands: list[list[Placed]], length: float
+) -> list[Placed]:
+    count = len(hands)
+    chairs = pick(rng, [count, count + 1], [3, 1])
+    bearings = (np.arange(count) + rng.normal(0, 0.04, count)) * 2 * np.pi / chairs
+    askew, reach = rng.normal(0, 0.12, count), rng.uniform(0.95, 1.1, count)
+    table = shifted(table, rng.normal(0, 0.5, 2), rng.uniform(0, np.pi))
+    room, radius = rng.uniform(2.3, 4), 3.0
+    while True:
+        parts = [table] + [
+            shifted(
+                shifted(hand, np.array([0, radius * reach[seat]]), askew[seat]), np.zeros(2), bearings[seat]
+            )
+            for seat, hand in enumerate(hands)
+        ]
+        if _least_room(parts, length) > room:
+            return [one for part in parts for one in part]
+        radius += 0.5
+
+
+def _least_room(parts: list[list[Placed]], length: float) -> float:
+    rims = [corners_of(part, length) for part in parts]
+    return min(
+        float(np.linalg.norm(one[:, None] - other, axis=2).min())
+        for n, one in enumerate(rims)
+        for other in rims[:n]
+    )
+
+
+def _in_lines(rng: Generator, table: list[Placed], hands: list[list[Placed]], length: float) -> list[Placed]:
+    a_line = pick(rng, [1, 2])
+    lines = [hands[start : start + a_line] for start in range(0, len(hands), a_line)]
+    rows = [table] + [_strung(line, rng.uniform(2.6, 4.5, len(line)), length, axis=0) for line in lines]
+    rows = [shifted(row, np.array([rng.normal(0, 0.5), 0]), rng.normal(0, 0.015)) for row in rows]
+    return _strung(rows, rng.uniform(2.1, 3, len(rows)), length, axis=1)

@@ -1,0 +1,58 @@
+"""Rendered rounds to measure on, and how a reading of one is marked."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from scorer.errors import DoubtfulRoundError
+from scorer.rounds import Round
+from vision.readings import Reading
+from vision.training.render.rounds import Conditions, Table
+from vision.training.render.spoils import SPOILS, hand_out
+from vision.training.store import Stream
+
+Mark = Literal["right", "check", "wrong"]
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    conditions: Conditions
+    spoil: str | None
+    round: Round
+    photos: list[bytes]
+
+    def mark(self, reading: Reading) -> Mark:
+        # The players are named only where nothing else could show that a hand is missing.
+        names = [player.name for player in self.round.players] if self.spoil == hand_out.__name__ else []
+        try:
+            read = reading.to_round(names)
+        except DoubtfulRoundError:
+            return "check"
+        due, given = (
+            [list(map(sorted, player.groups)) for player in one.players] for one in (self.round, read)
+        )
+        starts = range(len(due)) if self.conditions.layout != "lines" or self.spoil else [0]
+        in_order = any(given == due[start:] + due[:start] for start in starts)
+        return "right" if in_order and sorted(read.table) == sorted(self.round.table) else "wrong"
+
+
+def trial(seed: int, number: int, spoiled: bool, cache: Path | None = None) -> Trial:
+    """One round, with its photos kept in `cache`, since rendering takes longer than reading."""
+    rng = np.random.default_rng([seed, Stream.SPOILED_ROUNDS if spoiled else Stream.FAIR_ROUNDS, number])
+    table = Table(rng, Conditions.random(rng))
+    spoil = SPOILS[number % len(SPOILS)] if spoiled else None
+    name = f"{seed}-{spoil.__name__ if spoil else 'fair'}-{number}"
+    if cache and (cache / name).is_dir():
+        photos = [path.read_bytes() for path in sorted((cache / name).iterdir())]
+    else:
+        photos = spoil(table) if spoil else [table.photograph().jpeg]
+        if cache:
+            draft = cache / f"{name}.draft"
+            draft.mkdir(parents=True, exist_ok=True)
+            for place, photo in enumerate(photos):
+                (draft / f"{place}.jpg").write_bytes(photo)
+            draft.replace(cache / name)
+    return Trial(name, table.conditions, spoil.__name__ if spoil else None, table.round, photos)
