@@ -1,0 +1,1 @@
+"""What people touch: the command line, the pages, the ledger and the translations. Private."""

@@ -21,10 +21,8 @@ _SEPARATORS = "".join(_GAPS)
 
 def plain(text: str) -> str:
     """The text with full-width and typographic marks made ASCII, letter for letter."""
-    folded = (unicodedata.normalize("NFKC", letter) for letter in text)
-    return "".join(new if len(new) == 1 else old for old, new in zip(text, folded, strict=True)).translate(
-        _LOOKALIKES
-    )
+    folded = {ord(old): new for old in set(text) if len(new := unicodedata.normalize("NFKC", old)) == 1}
+    return text.translate(folded).translate(_LOOKALIKES)
 
 
 def parse_tile(text: str) -> Tile:

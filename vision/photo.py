@@ -10,12 +10,9 @@ from vision import formats, jpeg
 from vision.colours import to_srgb
 from vision.errors import PhotoError
 from vision.geometry import Array
+from vision.limits import MOST_BYTES, check_length, check_pixels
 
 PhotoSource = str | PathLike[str] | bytes
-
-MOST_BYTES = 100_000_000
-MOST_BASELINE_JPEG_PIXELS = 250_000_000
-MOST_OTHER_PIXELS = 64_000_000
 
 _FIRST_SIDE = 1000
 # Even a tile a hundredth of the frame wide shows its pips at this size.
@@ -37,7 +34,7 @@ class Photo:
 
     def __init__(self, source: PhotoSource) -> None:
         self._data = source if isinstance(source, bytes) else _read(Path(source))
-        _check_length(len(self._data))
+        check_length(len(self._data))
         name = formats.format_of(self._data[: formats.SIGNATURE_BYTES])
         if not name:
             raise PhotoError("not-a-picture", f"This is not a picture. Use {formats.NAMES}.")
@@ -72,29 +69,18 @@ class Photo:
 
     def _check_header(self, size: tuple[int, int]) -> None:
         outline = jpeg.survey(self._data) if self._format == "JPEG" else jpeg.JpegOutline(False, True)
-        most = MOST_BASELINE_JPEG_PIXELS if outline.baseline else MOST_OTHER_PIXELS
-        if size[0] * size[1] > most:
-            raise PhotoError(
-                "too-large",
-                f"The photo is {size[0]} × {size[1]} pixels. The limit is 250 MP for a baseline JPEG, "
-                "and 64 MP for anything else, progressive JPEG included.",
-            )
+        check_pixels(size, outline.baseline)
         if not outline.whole:
             raise PhotoError("damaged", _CUT_SHORT)
 
 
 def _read(path: Path) -> bytes:
     try:
-        _check_length(size := path.stat().st_size)
+        check_length(size := path.stat().st_size)
         with path.open("rb") as file:
             return file.read(size or MOST_BYTES + 1)
     except OSError as error:
         raise PhotoError("unreadable", f"It cannot be read: {error.strerror}.") from None
-
-
-def _check_length(length: int) -> None:
-    if length > MOST_BYTES:
-        raise PhotoError("too-large", "The file is over 100 MB, the limit for a photo.")
 
 
 def _load_jpeg(image: Image.Image, long_side: int) -> tuple[int, int]:

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from vision.assemble import assemble, seen_tile
 from vision.errors import PhotoError
+from vision.limits import check_photo_count
 from vision.networks import Networks, load_networks
 from vision.photo import Photo, PhotoSource
 from vision.readings import Reading, SeenTile
 from vision.reconcile import judge, reconcile
 from vision.survey import survey
-
-MOST_PHOTOS = 12
 
 
 def read_round(*photos: PhotoSource) -> Reading:
@@ -32,11 +31,6 @@ def open_photos(sources: Sequence[PhotoSource]) -> list[Photo]:
         except PhotoError as error:
             raise PhotoError(error.cause, f"Photo {number}: {error}") if len(sources) > 1 else error from None
     return photos
-
-
-def check_photo_count(count: int) -> None:
-    if not 1 <= count <= MOST_PHOTOS:
-        raise PhotoError("too-many", f"A round takes 1 to {MOST_PHOTOS} photos, not {count}.")
 
 
 def round_in(photos: Sequence[Photo], networks: Networks) -> Reading:

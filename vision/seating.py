@@ -5,7 +5,7 @@ import numpy as np
 from vision.arrange import Hand, Layout
 from vision.geometry import Array, axes, centres
 
-# The mean of the tiles' doubled directions is this long when they lie within some 20° of parallel.
+# The mean of the hands' doubled directions is this long when they lie within some 20° of parallel.
 _PARALLEL = 0.8
 # Seen from a table pair that lies among the hands, no empty arc is wider than this.
 _WIDEST_EMPTY_ARC = np.radians(200)
@@ -17,8 +17,7 @@ def seat(layout: Layout, outlines: Array) -> tuple[list[Hand], bool]:
     if len(layout.hands) < 2:
         return layout.hands, False
     middles = np.array([centres(outlines[list(sum(hand, ()))]).mean(axis=0) for hand in layout.hands])
-    along = axes(outlines[[tile for hand in layout.hands for group in hand for tile in group]])[:, 1]
-    direction = np.exp(2j * np.arctan2(along[:, 1], along[:, 0])).mean()
+    direction = np.mean([_direction(centres(outlines[list(sum(hand, ()))])) for hand in layout.hands])
     round_table = len(middles) > 2 and abs(direction) < _PARALLEL
     if layout.table:
         bearings = np.sort(_bearings(middles, centres(outlines[list(layout.table)]).mean(axis=0)))
@@ -29,9 +28,17 @@ def seat(layout: Layout, outlines: Array) -> tuple[list[Hand], bool]:
         order = np.argsort((bearings - bearings[middles[:, 1].argmax()]) % (2 * np.pi))
     else:
         order = _reading_order(
-            middles, float(np.angle(direction)) / 2, float(np.median(np.linalg.norm(along, axis=1)))
+            middles,
+            float(np.angle(direction)) / 2,
+            float(np.median(np.linalg.norm(axes(outlines)[:, 1], axis=1))),
         )
     return [layout.hands[number] for number in order], bool(round_table)
+
+
+def _direction(middles: Array) -> complex:
+    """The way that a hand runs, as a unit number with the angle doubled, so that both ends agree."""
+    offsets = (middles - middles.mean(axis=0)) @ (1, 1j)
+    return complex(np.exp(1j * np.angle((offsets**2).sum())))
 
 
 def _bearings(points: Array, origin: Array) -> Array:
@@ -39,8 +46,8 @@ def _bearings(points: Array, origin: Array) -> Array:
     return np.asarray(np.arctan2(points[:, 1] - origin[1], points[:, 0] - origin[0]))
 
 
-def _reading_order(middles: Array, tile_angle: float, tile_length: float) -> Array:
-    slant = (tile_angle + np.pi / 4) % (np.pi / 2) - np.pi / 4
+def _reading_order(middles: Array, hand_angle: float, tile_length: float) -> Array:
+    slant = (hand_angle + np.pi / 4) % (np.pi / 2) - np.pi / 4
     right, down = (middles @ np.array([[np.cos(slant), -np.sin(slant)], [np.sin(slant), np.cos(slant)]])).T
     by_height = np.argsort(down)
     lines = np.empty(len(middles))

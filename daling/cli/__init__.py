@@ -1,0 +1,39 @@
+"""The `daling` command."""
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from daling.cli.arguments import parse_arguments
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Pillow warns of broken metadata, which changes no result.
+    warnings.filterwarnings("ignore", module="PIL")
+    # The matrices here are tiny, and BLAS threads would only compete with the networks.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
+        if options.command == "serve":
+            from daling.web.server import serve
+
+            return serve(options.port, options.lan, options.data, open_browser=not options.no_browser)
+        from daling.cli.batch import run
+
+        return run(options)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python would otherwise complain as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except OSError as error:
+        print(f"daling: {error.strerror or error}", file=sys.stderr)
+        return 1

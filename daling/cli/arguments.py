@@ -1,0 +1,138 @@
+"""The command line's grammar and help."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from scorer import HouseRules, RoundError
+from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS, is_name
+
+_EXIT_STATUS = "exit status: 0 done, 1 unusable input, 2 wrong usage, 3 needs a check"
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version  # slow, so only when asked
+
+        print(f"daling {version('daling')}")
+        parser.exit()
+
+
+def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="daling",
+        description="Settle a round of Da Ling (打零) from a photo of the table. With no command, serve the page.",
+        epilog="examples:\n  daling --lan\n  daling settle table.jpg --players Ann,Bo",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, summary: str, epilog: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary.capitalize()}.",
+            epilog=epilog,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+
+    serve = command(
+        "serve", "serve the page that keeps a game's score", "example:\n  daling serve --lan --port 8600"
+    )
+    serve.add_argument("--port", type=_port, metavar="N", help="default: 8501, or the next free one")
+    serve.add_argument("--lan", action="store_true", help="let phones on this network join, with a key")
+    serve.add_argument(
+        "--data", type=Path, metavar="DIR", help="where games are kept; default: your data folder"
+    )
+    serve.add_argument("--no-browser", action="store_true", help="do not open the page")
+
+    settle = command(
+        "settle",
+        "say who wins a round, and why",
+        "examples:\n  daling settle table.jpg --players Ann,Bo\n  daling settle --each --json game.jsonl\n\n"
+        "a typed round:\n  table: 6:6 3:2\n  Ann: 4:3 / 6:5 5:1 / 1:1 6:3 3:3\n  Bo: 5:2 / 6:6 4:1 / 2:2 2:2 5:4\n\n"
+        + _EXIT_STATUS,
+    )
+    settle.add_argument(
+        "inputs",
+        nargs="+",
+        metavar="INPUT",
+        help="one round's photos, a typed round, or - for standard input",
+    )
+    settle.add_argument(
+        "--each", action="store_true", help="each file, and each line of JSON Lines, is a round"
+    )
+    settle.add_argument(
+        "--players",
+        type=_names,
+        default=(),
+        metavar="Ann,Bo",
+        help="names, clockwise from the bottom or in reading order",
+    )
+    settle.add_argument(
+        "--stakes", type=_stakes, metavar="3,7,15", help="chips on the groups of 1, 2 and 3 tiles"
+    )
+    settle.add_argument("--fee", type=_fee, metavar="N", help="chips that an absolute winner pays the house")
+    settle.add_argument(
+        "--absolute-tie",
+        choices=["groups", "keep"],
+        help="after a tie of absolute winners: settle by groups, or keep all stakes",
+    )
+
+    read = command(
+        "read",
+        "list the tiles in any photo",
+        "example:\n  daling read --annotate marked *.jpg\n\n" + _EXIT_STATUS,
+    )
+    read.add_argument("inputs", nargs="+", metavar="PHOTO", help="a photo, or - for standard input")
+    for subparser in (settle, read):
+        subparser.add_argument("--json", action="store_true", help="print a line of JSON for each result")
+        subparser.add_argument(
+            "--annotate", type=Path, metavar="DIR", help="save marked-up photos in this folder"
+        )
+
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
+        arguments = ["serve", *arguments]
+    if arguments[0] in ("settle", "read"):
+        # Options may stand between the inputs, which only a parser without commands allows.
+        return commands.choices[arguments[0]].parse_intermixed_args(
+            arguments[1:], argparse.Namespace(command=arguments[0])
+        )
+    return parser.parse_args(arguments)
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= 65535):
+        raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
+    return int(text)
+
+
+def _names(text: str) -> tuple[str, ...]:
+    names = tuple(name.strip() for name in re.split("[,，、]", text))
+    if not (FEWEST_PLAYERS <= len(set(names)) == len(names) <= MOST_PLAYERS and all(map(is_name, names))):
+        raise argparse.ArgumentTypeError("give 2 to 5 different names, with commas between them")
+    return names
+
+
+def _stakes(text: str) -> tuple[int, ...]:
+    return _checked(stakes=tuple(map(_number, text.split(",")))).stakes
+
+
+def _fee(text: str) -> int:
+    return _checked(fee=_number(text)).fee
+
+
+def _number(text: str) -> int:
+    return int(text) if text.strip().isdecimal() else -1
+
+
+def _checked(**rules: Any) -> HouseRules:
+    try:
+        return HouseRules(**rules)
+    except RoundError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

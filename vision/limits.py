@@ -1,0 +1,28 @@
+"""What is refused before decoding."""
+
+from vision.errors import PhotoError
+
+MOST_PHOTOS = 12
+MOST_BYTES = 100_000_000
+# Only a baseline JPEG can be decoded small without first being held whole.
+_MOST_BASELINE_JPEG_PIXELS = 250_000_000
+_MOST_OTHER_PIXELS = 64_000_000
+
+
+def check_photo_count(count: int) -> None:
+    if not 1 <= count <= MOST_PHOTOS:
+        raise PhotoError("too-many", f"A round takes 1 to {MOST_PHOTOS} photos, not {count}.")
+
+
+def check_length(length: int) -> None:
+    if length > MOST_BYTES:
+        raise PhotoError("too-large", "The file is over 100 MB, the limit for a photo.")
+
+
+def check_pixels(size: tuple[int, int], baseline_jpeg: bool) -> None:
+    if size[0] * size[1] > (_MOST_BASELINE_JPEG_PIXELS if baseline_jpeg else _MOST_OTHER_PIXELS):
+        raise PhotoError(
+            "too-large",
+            f"The photo is {size[0]} × {size[1]} pixels. The limit is 250 MP for a baseline JPEG, "
+            "and 64 MP for anything else, progressive JPEG included.",
+        )
