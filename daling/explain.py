@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from daling.language import Words
-from scorer.rounds import Group
+from scorer.rounds import GROUP_SIZES, Group
 from scorer.settlement import Contest, Settlement, Showing
 
 
@@ -19,7 +19,7 @@ class Explanation:
         return self.words(f"game.{played.colour}", target=played.target)
 
     def pickups(self) -> list[str]:
-        """What to pick up from the table."""
+        """What to pick up from the table, winners first."""
         settlement, say = self.settlement, self.words
         if (winner := settlement.absolute.winner) is not None:
             name = self.names[winner]
@@ -27,9 +27,10 @@ class Explanation:
             return [say("pickup.all", name=name, count=settlement.absolute.chips * len(self.names)), *fee]
         if all(taker is None for taker in settlement.takers):
             return [say("pickup.back", count=settlement.absolute.chips)]
+        stakes = zip(GROUP_SIZES, settlement.groups, settlement.takers, strict=True)
         return [
             say("pickup.stake", group=say(f"group.{size}"), pickup=self._pickup(contest, taker))
-            for size, contest, taker in zip((1, 2, 3), settlement.groups, settlement.takers, strict=True)
+            for size, contest, taker in sorted(stakes, key=lambda stake: stake[2] is None)
         ]
 
     def reasons(self) -> list[str]:

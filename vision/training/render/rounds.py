@@ -7,7 +7,6 @@ import numpy as np
 from numpy.random import Generator
 
 from scorer.rounds import Round
-from vision.geometry import Array
 from vision.training.render.clutter import CLUTTER, chips, moved
 from vision.training.render.layouts import LAYOUTS, Placed, corners_of, deal, lay_out
 from vision.training.render.light import LIGHTS

@@ -1,0 +1,7 @@
+"""The entry point for `streamlit run app.py`."""
+
+import streamlit as st
+
+from daling.web.server import app_arguments
+
+app = st.App(**app_arguments())

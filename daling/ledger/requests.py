@@ -1,0 +1,26 @@
+"""Makes each request count once, however often it arrives."""
+
+from collections.abc import Callable
+from sqlite3 import Connection
+
+_REMEMBERED = 1000
+
+
+def answered(db: Connection, request_id: str) -> str | None:
+    row = db.execute("SELECT destination FROM requests WHERE id = ?", [request_id]).fetchone()
+    return str(row[0]) if row else None
+
+
+def once(db: Connection, request_id: str, act: Callable[[], str]) -> str:
+    """Act, unless this request already has. Either way, give the screen that it led to."""
+    destination = answered(db, request_id)
+    if destination is None:
+        destination = act()
+        db.execute("INSERT INTO requests (id, destination) VALUES (?, ?)", [request_id, destination])
+        db.execute("DELETE FROM requests WHERE number <= ?", [change_count(db) - _REMEMBERED])
+    return destination
+
+
+def change_count(db: Connection) -> int:
+    """Grows with every change, so that a screen can tell when to redraw."""
+    return int(db.execute("SELECT coalesce(max(number), 0) FROM requests").fetchone()[0])

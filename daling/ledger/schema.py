@@ -1,0 +1,69 @@
+"""The ledger's format. `MIGRATIONS[n]` takes a file from version n to n + 1; released ones never change."""
+
+APPLICATION_ID = 0x44614C69  # "DaLi"
+
+MIGRATIONS: list[list[str]] = [
+    [
+        f"PRAGMA application_id = {APPLICATION_ID}",
+        """CREATE TABLE games (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            started TEXT NOT NULL,
+            opened INTEGER NOT NULL,  -- the game with the highest is the current one
+            rules TEXT NOT NULL,
+            revision INTEGER NOT NULL DEFAULT 0  -- of its rules and players
+        )""",
+        """CREATE TABLE players (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+            number INTEGER NOT NULL,
+            name TEXT NOT NULL,  -- empty until one is given
+            status TEXT NOT NULL CHECK (status IN ('playing', 'out', 'left')),
+            UNIQUE (game, number)
+        )""",
+        """CREATE TABLE rounds (
+            id TEXT PRIMARY KEY,  -- that of the draft it came from, so no draft counts twice
+            game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+            number INTEGER NOT NULL,
+            recorded TEXT NOT NULL,
+            revision INTEGER NOT NULL DEFAULT 0,
+            voided INTEGER NOT NULL DEFAULT 0,
+            clockwise INTEGER NOT NULL,
+            fingerprint TEXT NOT NULL,
+            rules TEXT NOT NULL,
+            net TEXT NOT NULL,  -- [[player, chips], ...]
+            difference TEXT,  -- the same, for what the last correction, voiding or restoring changed
+            sheet TEXT NOT NULL,
+            UNIQUE (game, number)
+        )""",
+        "CREATE INDEX rounds_by_deal ON rounds (game, fingerprint, number)",
+        "CREATE INDEX rounds_by_seating ON rounds (game, clockwise, voided, number)",
+        """CREATE TABLE balances (  -- each player's running total after each round since they joined
+            game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+            number INTEGER NOT NULL,
+            player INTEGER NOT NULL,
+            chips INTEGER NOT NULL,
+            PRIMARY KEY (game, number, player)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE drafts (
+            id TEXT PRIMARY KEY,
+            game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+            begun TEXT NOT NULL,
+            revision INTEGER NOT NULL DEFAULT 0,
+            corrects TEXT,  -- a round, and its revision when the correction began
+            corrects_revision INTEGER,
+            sheet TEXT NOT NULL
+        )""",
+        """CREATE TABLE photos (
+            id TEXT PRIMARY KEY,
+            game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+            draft TEXT NOT NULL,
+            jpeg BLOB NOT NULL
+        )""",
+        "CREATE INDEX photos_by_draft ON photos (draft)",
+        """CREATE TABLE requests (  -- recent ones, so that a repeat is answered without acting again
+            number INTEGER PRIMARY KEY AUTOINCREMENT,
+            id TEXT NOT NULL UNIQUE,
+            destination TEXT NOT NULL
+        )""",
+    ],
+]

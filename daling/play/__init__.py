@@ -1,0 +1,1 @@
+"""What taps and photos do to a game. Plain Python: no browser and no server."""

@@ -1,0 +1,1 @@
+"""The Streamlit page, and the routes that carry its photos and taps."""

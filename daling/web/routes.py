@@ -1,0 +1,176 @@
+"""The routes behind the page. They are private to it.
+
+Taps and photos come by POST, not over Streamlit's socket: a phone drops that socket while its camera
+is open, and a POST can simply be sent again.
+"""
+
+import asyncio
+import json
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from daling.language import Words, preferred, words_in
+from daling.ledger import drafts, games, requests
+from daling.ledger.file import Ledger
+from daling.play import exports, intake, taps
+from daling.refusal import RefusalError
+from daling.web.joining import Invitation
+from daling.web.screens import Screens
+from vision import limits
+from vision.errors import PhotoError
+
+SAMPLE = Path(__file__).with_name("static") / "sample.jpg"
+_LONGEST_TAP = 20_000
+_EXPORTS = {"csv": (exports.as_csv, "text/csv"), "jsonl": (exports.as_json_lines, "application/jsonl")}
+_UNCACHED = {"cache-control": "no-store"}
+
+
+class Routes:
+    def __init__(self, ledger: Ledger, invitation: Invitation | None) -> None:
+        self._ledger, self._screens = ledger, Screens(ledger, invitation)
+        # One photo at a time: each already uses every core, and a queue keeps memory flat.
+        self._recogniser = ThreadPoolExecutor(1)
+
+    def table(self) -> list[Route]:
+        return [
+            Route("/api/screen", self._screen),
+            Route("/api/tap", self._tap, methods=["POST"]),
+            Route("/api/photos", self._photos, methods=["POST"]),
+            Route("/api/photo/{id}", self._photo),
+            Route("/api/export/{game:int}.{kind}", self._export),
+        ]
+
+    def warm_up(self) -> None:
+        """Load the models while the page first draws."""
+        self._recogniser.submit(intake.recognise, [SAMPLE.read_bytes()])
+
+    def _screen(self, request: Request) -> Response:
+        if request.query_params.get("unless") == str(self._screens.stamp()):
+            return Response(status_code=204, headers=_UNCACHED)
+        return self._show(request)
+
+    async def _tap(self, request: Request) -> Response:
+        try:
+            fields = _json_object(await _body(request, _LONGEST_TAP))
+        except RefusalError as refusal:
+            return await run_in_threadpool(self._show, request, "", refusal)
+        return await run_in_threadpool(self._act, request, lambda db: taps.perform(db, fields))
+
+    async def _photos(self, request: Request) -> Response:
+        query = request.query_params
+        try:
+            files = [SAMPLE.read_bytes()] if "sample" in query else await _files(request)
+            found = await asyncio.wrap_future(self._recogniser.submit(intake.recognise, files))
+            [revision] = _numbers(query.get("revision", "0"), most=1)
+        except (PhotoError, RefusalError) as refusal:
+            return await run_in_threadpool(self._show, request, "", refusal)
+        extends, replaces = query.get("extends", ""), query.get("replaces", "")
+        return await run_in_threadpool(
+            self._act, request, lambda db: intake.take_in(db, found, extends, replaces, revision)
+        )
+
+    def _act(self, request: Request, act: Callable[[Connection], str]) -> Response:
+        try:
+            request_id = request.query_params.get("request", "")
+            if not re.fullmatch(r"[\w-]{8,80}", request_id):
+                raise RefusalError("bad-tap")
+            with self._ledger.transaction(write=True) as db:
+                destination = requests.once(db, request_id, lambda: act(db))
+        except (PhotoError, RefusalError) as refusal:
+            return self._show(request, "", refusal)
+        return self._show(request, destination)
+
+    def _show(
+        self, request: Request, destination: str = "", refusal: PhotoError | RefusalError | None = None
+    ) -> Response:
+        if isinstance(refusal, PhotoError):
+            refusal = RefusalError(refusal.cause)
+        screen = self._screens.draw(
+            destination or request.query_params.get("at", ""), _words(request), refusal
+        )
+        return JSONResponse(screen, headers=_UNCACHED)
+
+    def _photo(self, request: Request) -> Response:
+        try:
+            with self._ledger.transaction() as db:
+                jpeg = drafts.load_photo(db, request.path_params["id"])
+        except RefusalError as refusal:
+            return _plainly(request, refusal)
+        if not jpeg:
+            return _plainly(request, RefusalError("gone"))
+        return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=86400"})
+
+    def _export(self, request: Request) -> Response:
+        game_id, kind = request.path_params["game"], request.path_params["kind"]
+        try:
+            if kind not in _EXPORTS or game_id >> 53:
+                raise RefusalError("gone")
+            write, media_type = _EXPORTS[kind]
+            with self._ledger.transaction() as db:
+                game = games.load_game(db, game_id)
+                text = write(db, game)
+        except RefusalError as refusal:
+            return _plainly(request, refusal)
+        attachment = {"content-disposition": f'attachment; filename="daling-{game.started[:10]}.{kind}"'}
+        return Response(text, media_type=media_type, headers=attachment | _UNCACHED)
+
+
+def _words(request: Request) -> Words:
+    return words_in(
+        preferred(request.query_params.get("language") or request.headers.get("accept-language", ""))
+    )
+
+
+def _plainly(request: Request, refusal: RefusalError) -> Response:
+    return PlainTextResponse(
+        _words(request)(f"error.{refusal.reason}", **refusal.values), 404 if refusal.reason == "gone" else 503
+    )
+
+
+async def _body(request: Request, most: int) -> bytes:
+    chunks, length = [], 0
+    try:
+        async for chunk in request.stream():
+            chunks.append(chunk)
+            if (length := length + len(chunk)) > most:
+                raise RefusalError("bad-tap")
+    except ClientDisconnect:
+        raise RefusalError("damaged") from None
+    return b"".join(chunks)
+
+
+async def _files(request: Request) -> list[bytes]:
+    """The body is the files end to end. Their sizes come first, so the limits apply before it is read."""
+    sizes = _numbers(request.query_params.get("sizes", ""), most=1000)
+    limits.check_photo_count(len(sizes))
+    limits.check_length(max(sizes))
+    body = await _body(request, sum(sizes))
+    if len(body) < sum(sizes):
+        raise RefusalError("damaged")
+    return [body[sum(sizes[:number]) : sum(sizes[: number + 1])] for number in range(len(sizes))]
+
+
+def _numbers(text: str, most: int) -> list[int]:
+    parts = text.split(",")
+    if len(parts) > most or not all(part.isdecimal() and len(part) < 16 for part in parts):
+        raise RefusalError("bad-tap")
+    return list(map(int, parts))
+
+
+def _json_object(body: bytes) -> dict[str, Any]:
+    try:
+        fields = json.loads(body)
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise RefusalError("bad-tap")
+    return fields

@@ -1,0 +1,75 @@
+"""Draws a screen: its template in templates/, filled from views.py."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from daling import explain, sheet
+from daling.language import LANGUAGES, Words, signed
+from daling.ledger import requests
+from daling.ledger.file import Ledger
+from daling.play import edits, transfers
+from daling.play.places import place
+from daling.refusal import RefusalError
+from daling.web import drawing, views
+from daling.web.joining import Invitation
+from scorer.tiles import FACES
+
+
+class Screens:
+    def __init__(self, ledger: Ledger, invitation: Invitation | None) -> None:
+        self._ledger = ledger
+        # Autoescaping is what keeps a player's name text.
+        self._templates = Environment(
+            loader=FileSystemLoader(Path(__file__).with_name("templates")),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._templates.filters.update(signed=signed, addition=explain.addition)
+        self._templates.globals.update(
+            invitation=invitation,
+            place=place,
+            drawing=drawing,
+            edits=edits,
+            transfers=transfers,
+            FACES=FACES,
+            LANGUAGES=LANGUAGES,
+            TABLE=sheet.TABLE,
+            LOOSE=sheet.LOOSE,
+        )
+
+    def stamp(self) -> int:
+        try:
+            with self._ledger.transaction() as db:
+                return requests.change_count(db)
+        except RefusalError:
+            return -1
+
+    def draw(self, location: str, words: Words, refusal: RefusalError | None = None) -> dict[str, Any]:
+        try:
+            with self._ledger.transaction() as db:
+                stamp = requests.change_count(db)
+                try:
+                    view = views.view_of(db, dict(parse_qsl(location)), words)
+                except RefusalError as missing:
+                    refusal, location = refusal or missing, place("play")
+                    view = views.view_of(db, {}, words)
+        except RefusalError as broken:
+            refusal, stamp, view = broken, -1, views.View("shell", {})
+        notice = words(f"error.{refusal.reason}", **refusal.values) if refusal else None
+        html = self._templates.get_template(f"{view.template}.html").render(
+            view.values, view=view.template, t=words, notice=notice
+        )
+        return {
+            "location": view.location or location,
+            "html": html,
+            "stamp": stamp,
+            "refused": refusal and refusal.reason,
+            "language": words.language,
+            "words": {key: words(f"app.{key}") for key in ("title", "reading", "offline", "failed")},
+        }

@@ -1,0 +1,133 @@
+"""Nothing is lost."""
+
+import json
+import random
+import shutil
+import sqlite3
+import threading
+from contextlib import closing, suppress
+from http.client import HTTPException
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from daling.ledger import drafts, games, schema
+from daling.ledger.file import Ledger
+from daling.refusal import RefusalError
+from daling.sheet import Sheet
+from scorer import settle
+from tests.examples import dealt, sheet_of
+from tests.serving import Phone, Server, request
+
+VERSION_1 = Path(__file__).parent / "fixtures/ledger-v1.sqlite3"
+
+
+@pytest.fixture
+def ledger_file(tmp_path):
+    return Path(shutil.copyfile(VERSION_1, tmp_path / "ledger.sqlite3"))
+
+
+def execute(path, statement):
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute(statement).fetchall()
+
+
+def test_a_version_1_ledger_opens_whole(ledger_file):
+    with Server(ledger_file.parent) as server:
+        phone = Phone(server)
+        assert phone.balances() == {"Ann": -19, "Оля 陳": 19}
+        assert "Round 2 · Voided" in phone.text
+        [[first], [draft], [photo]] = (
+            execute(ledger_file, f"SELECT id FROM {table} ORDER BY rowid")[0]
+            for table in ("rounds", "drafts", "photos")
+        )
+        assert "Оля 陳 takes all 50" in phone.go("round", id=first).text
+        assert not phone.go("draft", id=draft).refused
+        assert request(server.port, "GET", f"/api/photo/{photo}").body.startswith(b"\xff\xd8")
+
+
+@pytest.mark.parametrize(("last_step", "version"), [("SELECT 1", 2), ("SELECT * FROM absent", 1)])
+def test_a_migration_runs_whole_or_not_at_all(ledger_file, last_step, version):
+    schema.MIGRATIONS.append(["CREATE TABLE later (x)", last_step])
+    try:
+        with suppress(RefusalError), Ledger(ledger_file.parent).transaction() as db:
+            assert games.load_game(db).rounds == 3
+    finally:
+        schema.MIGRATIONS.pop()
+    assert execute(ledger_file, "PRAGMA user_version") == [(version,)]
+    assert len(execute(ledger_file, "SELECT 1 FROM sqlite_master WHERE name = 'later'")) == version - 1
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda path: execute(path, "PRAGMA user_version = 99"), "newer version"),
+        (lambda path: execute(path, "PRAGMA application_id = 7"), "is damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:20_000]), "is damaged"),
+        (
+            lambda path: path.write_bytes(path.read_bytes()[:8192].ljust(path.stat().st_size, b"x")),
+            "is damaged",
+        ),
+        (lambda path: path.write_text("my notes\n" * 50), "is damaged"),
+        (lambda path: path.write_text("x"), "is damaged"),
+    ],
+)
+def test_a_ledger_that_cannot_be_understood_is_left_as_it_was(ledger_file, spoil, message):
+    spoil(ledger_file)
+    before = ledger_file.read_bytes()
+    with Server(ledger_file.parent) as server:
+        assert message in Phone(server).send("tap", '{"do": "begin", "game": 1}').text
+    assert ledger_file.read_bytes() == before
+
+
+def test_a_full_disk_is_named_and_changes_nothing(ledger_file):
+    before = ledger_file.read_bytes()
+    with (
+        pytest.raises(RefusalError, match="ledger-full"),
+        Ledger(ledger_file.parent).transaction(write=True) as db,
+    ):
+        db.execute("PRAGMA max_page_count = 1")  # SQLite then answers as it does on a full disk
+        drafts.keep_photo(db, drafts.begin_draft(db, games.load_game(db), Sheet()), "photo", bytes(500_000))
+    assert ledger_file.read_bytes() == before
+
+
+def test_each_confirmed_round_is_there_once_after_100_abrupt_ends(tmp_path):
+    chance, server, ledger = random.Random(4), Server(tmp_path), Ledger(tmp_path)
+    seeds, due, confirmed, interrupted = count(), {}, [], 0
+    with ledger.transaction(write=True) as db:
+        for name in ("Ann", "Bo"):
+            games.add_member(db, games.load_game(db), name)
+        game = games.load_game(db)
+
+    def ready_draft():
+        played = dealt(next(seeds), 2)
+        with ledger.transaction(write=True) as db:
+            draft = drafts.begin_draft(db, game, sheet_of(played, [1, 2]))
+        due[draft.id] = settle(played).net[0]
+        return draft.id
+
+    waiting = []
+    for _ in range(100):
+        waiting += [ready_draft() for _ in range(30 - len(waiting))]
+        phone = Phone(server.start())
+        ending = threading.Timer(chance.uniform(0, 0.12), server.process.kill)
+        ending.start()
+        try:
+            # A request that the end cut off is sent again after the restart, as the page does.
+            while waiting:
+                tap = {"do": "record", "draft": waiting[0], "revision": 0, "game_revision": game.revision}
+                assert not phone.send("tap", json.dumps(tap), request=waiting[0]).refused
+                confirmed.append(waiting.pop(0))
+        except (OSError, HTTPException):
+            interrupted += 1
+        ending.join()
+        server.kill()
+        stored = [row[0] for row in execute(ledger.path, "SELECT id FROM rounds ORDER BY number")]
+        assert stored in (confirmed, confirmed + waiting[:1])
+
+    assert interrupted > 50
+    assert len(confirmed) > 20
+    assert execute(ledger.path, "PRAGMA integrity_check") == [("ok",)]
+    with server:
+        assert Phone(server).balances()["Ann"] == sum(due[draft] for draft in stored)
