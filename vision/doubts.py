@@ -25,20 +25,27 @@ Code = Literal[
 
 MESSAGES: dict[Code, str] = {
     "no-tiles": "No face-up Chinese dominoes were found. Move closer, add light, and shoot from above.",
-    "unsure-face": "The tile {place} may be {tile}, but is hard to read. Check it, or retake the photo from closer.",
+    "unsure-face": "The tile {place} may be {tile}, but is hard to read. Check it, "
+    "or retake the photo from closer.",
     "colour-clash": "The tile {place} looks like {tile}, but its red pips do not fit. Check it.",
-    "extra-copy": "The tile {place} looks like {tile}, one more than a set holds. Check for a second set, or a hand photographed twice.",
+    "extra-copy": "The tile {place} looks like {tile}, one more than a set holds. Check for a "
+    "second set, or a hand photographed twice.",
     "covered-tile": "Something covers part of the tile {place}. Clear it and retake the photo.",
     "cut-tile": "The frame cuts the tile {place}. Step back and retake the photo.",
     "faint-tiles": "There may be more tiles {place}, too faint to read. Check that no hand was left out.",
-    "missing-tile": "The tiles {place} are short of a whole hand or table pair. Look for one face down, hidden or out of frame.",
+    "missing-tile": "The tiles {place} are short of a whole hand or table pair. Look for "
+    "one face down, hidden or out of frame.",
     "spare-tile": "There are tiles to spare {place}. Turn over any that are not in play.",
-    "unclear-groups": "The tiles {place} do not part clearly into groups of 1, 2 and 3. Leave a tile's width between groups.",
+    "unclear-groups": "The tiles {place} do not part clearly into groups of 1, 2 and 3. "
+    "Leave a tile's width between groups.",
     "unclear-hands": "It is not clear which hand the group {place} belongs to. Move the hands further apart.",
-    "unclear-table": "The pair {place} could be the table's or a player's. Lay the table pair well apart, in one photo only.",
+    "unclear-table": "The pair {place} could be the table's or a player's. Lay the table "
+    "pair well apart, in one photo only.",
     "no-table": "The two table tiles were not found. Lay them side by side, well apart from the hands.",
-    "repeated-hand": "The hand {place} has the same tiles as another. Check that it was not photographed twice.",
-    "hand-count": "Hands found: {found}, but {expected} should be playing. Check that every hand is in the frame.",
+    "repeated-hand": "The hand {place} has the same tiles as another. Check that "
+    "it was not photographed twice.",
+    "hand-count": "Hands found: {found}, but {expected} should be playing. Check "
+    "that every hand is in the frame.",
 }
 
 _PLACES = (

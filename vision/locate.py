@@ -72,9 +72,10 @@ def _merge_votes(middles: Array, codes: Array, scores: Array) -> Candidates:
     """Average the cells that describe one tile. The cells come best first."""
     outlines = from_axes(middles, decode_axes(codes))
     sound = np.flatnonzero(is_tile_shaped(outlines))
-    agree = (np.abs(in_tile_frame(outlines[sound], centres(outlines[sound]))) < (0.45, 0.25)).all(axis=2)
+    offsets = np.abs(in_tile_frame(outlines[sound], centres(outlines[sound])))
+    agree = (offsets[..., 0] < 0.45) & (offsets[..., 1] < 0.25)
     unclaimed = np.ones(len(sound), bool)
-    leaders, ballots = [], []
+    leaders, ballots = list[int](), list[Array]()
     while unclaimed.any() and len(leaders) < _MOST_CANDIDATES:
         leader = int(unclaimed.argmax())
         leaders.append(leader)

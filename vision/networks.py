@@ -63,8 +63,10 @@ class Networks:
 
 
 @cache
-def load_networks(folder: Path = SHIPPED) -> Networks:
-    detector, pips, colour = (Network(folder / f"{name}.onnx") for name in ("detector", "pips", "colour"))
+def load_networks(folder: Path = SHIPPED, threads: int = _MOST_THREADS) -> Networks:
+    detector, pips, colour = (
+        Network(folder / f"{name}.onnx", threads) for name in ("detector", "pips", "colour")
+    )
     return Networks(
         detector, pips, colour, Calibration(**json.loads((folder / "calibration.json").read_bytes()))
     )

@@ -23,7 +23,8 @@ class _Version(argparse.Action):
 def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="daling",
-        description="Settle a round of Da Ling (打零) from a photo of the table. With no command, serve the page.",
+        description="Settle a round of Da Ling (打零) from a photo of the table. "
+        "With no command, serve the page.",
         epilog="examples:\n  daling --lan\n  daling settle table.jpg --players Ann,Bo",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
@@ -55,8 +56,8 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
         "settle",
         "say who wins a round, and why",
         "examples:\n  daling settle table.jpg --players Ann,Bo\n  daling settle --each --json game.jsonl\n\n"
-        "a typed round:\n  table: 6:6 3:2\n  Ann: 4:3 / 6:5 5:1 / 1:1 6:3 3:3\n  Bo: 5:2 / 6:6 4:1 / 2:2 2:2 5:4\n\n"
-        + _EXIT_STATUS,
+        "a typed round:\n  table: 6:6 3:2\n  Ann: 4:3 / 6:5 5:1 / 1:1 6:3 3:3\n "
+        " Bo: 5:2 / 6:6 4:1 / 2:2 2:2 5:4\n\n" + _EXIT_STATUS,
     )
     settle.add_argument(
         "inputs",

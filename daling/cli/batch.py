@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -19,15 +19,14 @@ _UNUSABLE, _NEEDS_A_CHECK = 1, 3
 
 def run(options: Namespace) -> int:
     is_batch = len(options.inputs) > 1 if options.command == "read" else options.each
-    outcomes, above_the_bar = _outcomes(options), nullcontext[None]
+    outcomes = _outcomes(options)
+    above_the_bar: Callable[[], AbstractContextManager[None]] = nullcontext
     if is_batch and sys.stderr.isatty():
         from tqdm import tqdm
 
         total = len(options.inputs) if len(options.inputs) > 1 else None
-        outcomes, above_the_bar = (
-            iter(tqdm(outcomes, total=total, unit="", leave=False)),
-            tqdm.external_write_mode,
-        )  # type: ignore[assignment]
+        outcomes = iter(tqdm(outcomes, total=total, unit="", leave=False))
+        above_the_bar = tqdm.external_write_mode
     statuses = set()
     for outcome in outcomes:
         statuses.add(outcome.status)

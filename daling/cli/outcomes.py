@@ -64,9 +64,8 @@ def _check(document: Json) -> list[str]:
             f"table: {' '.join(document['table'])}",
         ]
         for player, place in zip(document["players"], document["places"], strict=True):
-            lines.append(
-                f"{player['name']}: {' / '.join(' '.join(group) for group in player['groups'] if group)}  # {place}"
-            )
+            hand = " / ".join(" ".join(group) for group in player["groups"] if group)
+            lines.append(f"{player['name']}: {hand}  # {place}")
     return lines
 
 

@@ -85,7 +85,8 @@ def seating(db: Connection, game: Game) -> list[int] | None:
 def record_round(db: Connection, game: Game, round_id: str, sheet: Sheet) -> None:
     net, number = net_of(sheet, game.rules), game.rounds + 1
     db.execute(
-        "INSERT INTO rounds (id, game, number, recorded, clockwise, fingerprint, rules, net, sheet) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO rounds (id, game, number, recorded, clockwise, fingerprint, rules, "
+        "net, sheet) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
             round_id,
             game.id,
@@ -99,7 +100,8 @@ def record_round(db: Connection, game: Game, round_id: str, sheet: Sheet) -> Non
         ],
     )
     db.execute(
-        "INSERT INTO balances SELECT game, number + 1, player, chips FROM balances WHERE game = ? AND number = ?",
+        "INSERT INTO balances SELECT game, number + 1, player, chips FROM "
+        "balances WHERE game = ? AND number = ?",
         [game.id, game.rounds],
     )
     _carry_forward(db, game.id, number, net)
@@ -137,7 +139,7 @@ def _revise(db: Connection, old: Recorded, counted: Chips) -> None:
 
 
 def _carry_forward(db: Connection, game: int, number: int, chips: Chips) -> None:
-    """Add to the running totals from a round on. Keeping them makes a long game as quick to open as a short one."""
+    """Add to the running totals from a round on. They make a long game as quick to open as a short one."""
     db.executemany(
         "INSERT INTO balances SELECT game, number, ?, ? FROM rounds WHERE game = ? AND number >= ? "
         "ON CONFLICT (game, number, player) DO UPDATE SET chips = chips + excluded.chips",

@@ -1,4 +1,4 @@
-"""A draft held against its game: what is still to ask, whose the hands are, and whether it may be recorded."""
+"""A draft held against its game: what is still to ask, and whose the hands are."""
 
 from dataclasses import dataclass
 from sqlite3 import Connection

@@ -84,7 +84,7 @@ def chart(history: dict[int, Chips]) -> Chart:
     def height(amount: int) -> float:
         return round((high - amount) / max(high - low, 1) * CHART_HEIGHT, 1)
 
-    lines, label = [], -float(_LABEL_HEIGHT)
+    lines, label = list[Line](), -float(_LABEL_HEIGHT)
     for player, final in sorted(history[last].items(), key=lambda entry: -entry[1]):
         points = " ".join(
             f"{number / last * CHART_WIDTH:.1f},{height(balances[player])}"

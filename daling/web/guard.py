@@ -14,7 +14,8 @@ _COOKIE = "daling-key"
 _A_YEAR = 365 * 24 * 3600
 _HEADERS = {
     # The browser itself then refuses any outside host, whatever a dependency asks for.
-    "content-security-policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data: ws://{host}; frame-ancestors 'none'",
+    "content-security-policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data: "
+    "ws://{host}; frame-ancestors 'none'",
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
 }
@@ -82,7 +83,7 @@ def _is_address(text: str, loopback: bool) -> bool:
 
 def _denied(visitor: HTTPConnection) -> Response:
     words = words_in(preferred(visitor.headers.get("accept-language", "")))
-    head = '<!doctype html><meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">'
+    head = '<!doctype html><meta name="viewport" content="width=device-width">'
     return HTMLResponse(
         f'{head}<p style="font: 1.3rem sans-serif; margin: 2rem">{words("join.denied")}</p>', 403
     )

@@ -25,7 +25,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m vision.training",
         description=__doc__,
-        epilog="The defaults made the shipped weights. Example: python -m vision.training --run runs/second --seed 2",
+        epilog="The defaults made the shipped weights. Example: python -m "
+        "vision.training --run runs/second --seed 2",
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
     parser.add_argument(

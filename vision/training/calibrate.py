@@ -82,6 +82,5 @@ def _report(odds: Array, faces: Array) -> None:
     print("| stated confidence | tiles | mean stated | right |\n| --- | --- | --- | --- |")
     for band in np.unique(bands):
         within = bands == band
-        print(
-            f"| from {_BANDS[band - 1]} | {within.sum()} | {stated[within].mean():.2%} | {right[within].mean():.2%} |"
-        )
+        shares = f"{stated[within].mean():.2%} | {right[within].mean():.2%}"
+        print(f"| from {_BANDS[band - 1]} | {within.sum()} | {shares} |")

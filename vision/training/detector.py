@@ -6,6 +6,7 @@ turn swaps its corners, so the loss here is the project's own.
 
 import os
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -33,7 +34,7 @@ class Detector(nn.Module):
         self.head.cv3[0][-1].bias.data.fill_(-3)
 
     @property
-    def head(self) -> nn.Module:
+    def head(self) -> Any:
         return self.yolo.model[-1]
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:

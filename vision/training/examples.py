@@ -65,7 +65,7 @@ def _recoloured(rng: Generator, pixels: Array) -> Array:
 
 
 def _view(rng: Generator, scene: Scene) -> tuple[Array, Array, Array]:
-    side = int(pick(rng, [SIDE, rng.integers(SIDE * 3 // 4, SIDE)]))
+    side = pick(rng, [SIDE, int(rng.integers(SIDE * 3 // 4, SIDE))])
     left, top = rng.integers(0, SIDE - side + 1, 2)
     window = from_jpeg(scene.jpeg)[top : top + side, left : left + side]
     pixels = cv2.resize(window, (VIEW, VIEW), interpolation=pick(rng, [cv2.INTER_AREA, cv2.INTER_LINEAR]))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -31,8 +31,9 @@ def fit(
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     matrices = [weight for weight in model.parameters() if weight.ndim > 1]
     others = [weight for weight in model.parameters() if weight.ndim <= 1]
+    groups: list[dict[str, Any]] = [{"params": matrices}, {"params": others, "weight_decay": 0}]
     optimiser = torch.optim.AdamW(
-        [{"params": matrices}, {"params": others, "weight_decay": 0}],
+        groups,
         betas=(0.9, 0.98),
         weight_decay=0.05,
         fused=True,

@@ -35,6 +35,7 @@ function start() {
       history[pageOf(next.location) === pageOf(here()) ? "replaceState" : "pushState"](null, "", `#${next.location}`);
     }
     screen.innerHTML = next.html;
+    screen.querySelector("main").dataset.at = next.location;
     for (const old of keepTyping) {
       const field = screen.querySelector(`input[name="${old.name}"]`);
       if (field) field.value = old.value;

@@ -177,7 +177,13 @@ def _suit_card(rng: Generator, width: float, length: float) -> Array:
             disc(top, spot * size + np.array(lobe) * upright * scale, scale * 0.52, colour)
     for corner in ((0.03, 0.13), (0.85, 0.97)):
         cv2.putText(
-            top, str(len(spots)), (corner * size).astype(int).tolist(), 0, width / 2.8, ink(colour), 2
+            top,
+            str(len(spots)),
+            np.multiply(corner, size).astype(int).tolist(),
+            0,
+            width / 2.8,
+            ink(colour),
+            2,
         )
     return cv2.resize(top, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
@@ -196,7 +202,8 @@ def _picture_card(rng: Generator, width: float, length: float) -> Array:
             for lean in (-0.7, 0.7):
                 stroke(top, np.array([[start, 0], [start + lean * len(top), len(top)]]), colour, pitch / 3)
     for _ in range(rng.integers(1, 5) if motif == "sprigs" else 0):
-        stem = np.linspace(*(rng.random((2, 2)) * top.shape[1::-1]), int(rng.integers(4, 10)))
+        root, tip = rng.random((2, 2)) * top.shape[1::-1]
+        stem = np.linspace(root, tip, int(rng.integers(4, 10)))
         stroke(top, stem, colour)
         for leaf in np.repeat(stem, 2, axis=0):
             disc(top, leaf + rng.normal(0, pitch / 2, 2), pitch * rng.uniform(0.2, 0.5), colour)

@@ -26,7 +26,7 @@ def photograph(rng: Generator, image: Array, lights: set[str], tile_pixels: floa
             (_MAP, _MAP), np.array([1, 1 - 0.28 * warmth, 1 - 0.62 * warmth]) * rng.uniform(0.22, 0.55)
         )
         noise = rng.uniform(1.5, 7)
-    picture = image * cv2.resize(gain, size)
+    picture: Array = image * cv2.resize(gain, size)
     if "glare" in lights:
         picture += (255 - picture) * spread(cv2.resize(_glare(rng), size))
     if "shake" in lights:

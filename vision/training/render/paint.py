@@ -70,7 +70,7 @@ def ink(colour: Array) -> list[float]:
 
 
 def _fixed(points: Array) -> Array:
-    return np.round((np.asarray(points) - 0.5) * 16).astype(np.int32)
+    return np.asarray(np.round((points - 0.5) * 16), np.int32)
 
 
 def polygon(image: Array, points: Array, colour: Array) -> None:

@@ -128,7 +128,7 @@ def _draw_top(camera: Camera, image: Array, owners: Array, slab: Slab, number: i
     right, bottom = np.minimum(np.ceil(corners.max(axis=0)), camera.size).astype(int)
     if right <= left or bottom <= top:
         return 0
-    picture = slab.top.clip(0, 255).astype(np.uint8)
+    picture: Array = slab.top.clip(0, 255).astype(np.uint8)
     shrink = float(np.linalg.norm(corners[1] - corners[0])) * 1.3 / picture.shape[1]
     if shrink < 0.7:
         size = np.maximum(np.array(picture.shape[1::-1]) * shrink, 4).astype(int).tolist()

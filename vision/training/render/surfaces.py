@@ -86,4 +86,4 @@ def _stone(rng: Generator, side: int) -> Array:
     )
     return flat(
         (side, side), hsv(rng.uniform(0, 360), rng.uniform(0, 0.3), rng.uniform(0.15, 0.95))
-    ) * spread(1 + veins)
+    ) * spread(np.asarray(1 + veins))

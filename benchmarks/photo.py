@@ -1,0 +1,143 @@
+"""Photo to payout against stock Ultralytics: python -m benchmarks.photo."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from benchmarks.measuring import heading, in_new_process, medians, row, twelve_megapixels
+from scorer import Round, format_round, settle, to_json
+from vision import read_round
+from vision.identify import identify
+from vision.locate import locate, tile_width
+from vision.networks import load_networks
+from vision.photo import Photo
+from vision.training.detector import keep_ultralytics_offline
+
+_DALING = "from daling.cli import main; sys.exit(main(sys.argv[1:]))"
+_STOCK = "from ultralytics import YOLO; YOLO(sys.argv[1]).predict(sys.argv[2], imgsz=1024, verbose=False)"
+_HEAVY = ("numpy", "cv2", "PIL", "onnxruntime", "streamlit", "starlette")
+
+
+def main() -> None:
+    keep_ultralytics_offline()
+    jpeg, played = twelve_megapixels()
+    with tempfile.TemporaryDirectory() as scratch:
+        photo, weights = Path(scratch, "round.jpg"), Path(scratch, "stock.pt")
+        photo.write_bytes(jpeg)
+        assert sorted(settle(read_round(photo).to_round()).net) == sorted(settle(played).net)
+        print(f"The photo is {len(jpeg) / 1e6:.1f} MB; cores: {os.cpu_count()}. {_stages(photo)}\n")
+        heading()
+        _loaded(photo, weights)
+        _new_process(photo, weights)
+        _typed_and_batches(photo, played)
+
+
+def _stages(path: Path) -> str:
+    networks, photo = load_networks(), Photo(path)
+    width = tile_width(photo, networks.detector)
+    assert width
+    found = locate(photo, networks.detector, 16 / width)
+    times = medians(
+        lambda: Photo(path),
+        lambda: tile_width(photo, networks.detector),
+        lambda: locate(photo, networks.detector, 16 / width),
+        lambda: identify(photo, found, networks),
+    )
+    return "Open {:.0f} ms, find the scale {:.0f} ms, locate {:.0f} ms, identify {:.0f} ms.".format(
+        *(1000 * time for time in times)
+    )
+
+
+def _loaded(photo: Path, weights: Path) -> None:
+    import torch
+    from ultralytics import YOLO
+
+    # Untrained weights run the same network. They find nothing, which spares stock its NMS.
+    YOLO("yolo26n-obb.yaml").save(weights)
+    model = YOLO(weights)
+
+    def stock(threads: int) -> None:
+        torch.set_num_threads(threads)
+        model.predict(photo, imgsz=1024, verbose=False)
+
+    ours, pillow, *stocks = medians(
+        lambda: settle(read_round(photo).to_round()),
+        lambda: Image.open(photo).convert("RGB"),
+        lambda: stock(1),
+        lambda: stock(os.cpu_count() or 1),
+    )
+    best = min(stocks)
+    row(
+        "one photo, against stock",
+        f"{best / ours:.1f}× as fast: {ours * 1000:.0f} ms to {best * 1000:.0f} ms",
+        "3×",
+        best >= 3 * ours,
+    )
+    row(
+        "one photo, against Pillow's decoding",
+        f"{pillow / ours:.1f}× as fast: Pillow takes {pillow * 1000:.0f} ms",
+        "1×",
+        ours <= pillow,
+    )
+
+
+def _new_process(photo: Path, weights: Path) -> None:
+    (ours, memory), (stock, stock_memory) = (
+        in_new_process(_DALING, "settle", photo),
+        in_new_process(_STOCK, weights, photo),
+    )
+    row(
+        "new process to result",
+        f"{stock / ours:.1f}× as fast: {ours:.2f} s to {stock:.2f} s",
+        "6×",
+        stock >= 6 * ours,
+    )
+    row("peak memory", f"{memory:.0f} MB; stock {stock_memory:.0f} MB", "300 MB", memory <= 300)
+
+
+def _typed_and_batches(photo: Path, played: Round) -> None:
+    typed = photo.with_name("round.txt")
+    typed.write_text(format_round(played))
+    imports = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "daling", "settle", typed],
+        capture_output=True,
+        text=True,
+        check=True,
+    ).stderr
+    heavy = [name for name in _HEAVY if f" {name}\n" in imports]
+    row(
+        "a typed round, new process",
+        f"{in_new_process(_DALING, 'settle', typed)[0]:.2f} s; loads {', '.join(heavy) or 'neither'}",
+        "no vision or web library",
+        not heavy,
+    )
+
+    def lines(count: int) -> list[Path]:
+        (game := photo.with_name(f"{count}.jsonl")).write_text(
+            (json.dumps(to_json(settle(played))) + "\n") * count
+        )
+        return [game]
+
+    for measure, few, many in (
+        ("100 photos against 10", [photo] * 10, [photo] * 100),
+        ("20,000 typed rounds against 2,000", lines(2000), lines(20_000)),
+    ):
+        (short, small), (long, large) = (
+            in_new_process(_DALING, "settle", "--each", "--json", *inputs, repeats=1)
+            for inputs in (few, many)
+        )
+        row(
+            measure,
+            f"{long / short:.1f}× the time; {large:.0f} MB to {small:.0f} MB",
+            "11×, same memory",
+            long <= 11 * short and large <= 1.1 * small,
+        )
+
+
+if __name__ == "__main__":
+    main()

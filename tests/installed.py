@@ -1,0 +1,49 @@
+"""Tries an installed copy from another folder: python -m tests.installed VENV."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from daling.web.routes import SAMPLE
+from tests.serving import free_port, wait_for
+
+
+def main(venv, folder):
+    def output(program, *arguments):
+        return subprocess.run(
+            [venv / "bin" / program, *arguments], cwd=folder, capture_output=True, text=True, check=True
+        ).stdout
+
+    installed = {package["name"].lower() for package in json.loads(output("pip", "list", "--format=json"))}
+    assert not installed & {"torch", "ultralytics", "ultralytics-opencv-headless", "opencv-python"}
+    assert output("daling", "--version").startswith("daling 1.")
+    (folder / "models.py").write_text("raise SystemExit('A user has a models.py too.')")
+    photo = shutil.copy(SAMPLE, folder)
+    assert "takes all 75" in output("python", "-m", "daling", "settle", photo)
+    assert "takes all 75" in output("daling", "settle", photo)
+
+    port = free_port()
+    command = [venv / "bin/daling", "--port", str(port), "--data", folder, "--no-browser"]
+    with subprocess.Popen(command, cwd=folder) as process, sync_playwright() as playwright:
+        try:
+            wait_for(port, lambda: process.poll() is None)
+            browser = playwright.chromium.launch(
+                executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+            )
+            page = browser.new_page(locale="uk")
+            page.goto(f"http://127.0.0.1:{port}")
+            page.get_by_text("Спробувати приклад").click()
+            expect(page.locator("#payout")).to_contain_text("забирає все: 75", timeout=30_000)
+        finally:
+            process.kill()
+    print("The installed copy settles a photo and serves the page.")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1]).resolve(), Path(scratch))

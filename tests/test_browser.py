@@ -1,0 +1,243 @@
+"""The page in headless Chromium, at phone size."""
+
+from collections import Counter
+from itertools import product
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.examples import ROUND, dealt, laid, photo_of, snap
+from tests.serving import Phone
+from vision.training.render.spoils import covered_tile
+
+NAMES = ["=1+1", "<b>x</b>", "**x**", "Оля 陳"]
+
+
+class Screen:
+    def __init__(self, page):
+        self.page = page
+
+    def settled(self):
+        self.page.wait_for_function(
+            "document.querySelector('#daling[aria-busy=false] main')?.dataset.at === location.hash.slice(1)"
+        )
+        assert self.page.evaluate(
+            "[daling, ...daling.querySelectorAll('.editor')].every(one => one.scrollWidth <= 390)"
+        )
+        return self
+
+    def tap(self, selector):
+        self.page.locator(selector).first.tap()
+        return self.settled()
+
+    def press(self, label):
+        return self.tap(f":is(button, a):text-is('{label}'):visible")
+
+    def photograph(self, jpeg, wait=True):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.locator("[data-pick=camera]").first.tap()
+        assert chooser.value.element.get_attribute("capture") == "environment"
+        with self.page.expect_request("**/api/photos?*"):
+            chooser.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
+        return self.settled() if wait else self
+
+    def faces(self, selector):
+        return sorted(
+            tile.get_attribute("aria-label") for tile in self.page.locator(f"{selector} .tile").all()
+        )
+
+    def pick(self, tile):
+        return self.tap(f".faces button:has([aria-label='{tile}'])")
+
+    def say_whose(self, played):
+        """Answer as a person would, by looking at the tiles. Gives the number of taps."""
+        taps = 0
+        while self.page.locator("#whose").count():
+            seat = [sorted(map(str, player.tiles)) for player in played.players].index(self.faces("#whose"))
+            self.tap(f"#whose button:has(bdi:text-is('{NAMES[seat]}'))")
+            taps += 1
+        return taps
+
+    def hand_of(self, seat):
+        return f".hand:has(header bdi:text-is('{NAMES[seat]}'))"
+
+    def chips(self, selector):
+        items = self.page.locator(f"{selector} .chips li").all()
+        return {
+            item.locator("bdi").inner_text(): int(item.locator("b").inner_text().replace("−", "-"))
+            for item in items
+        }
+
+
+@pytest.fixture
+def visit(browser, server):
+    contexts, hosts, errors = [], set(), []
+
+    def open_page(**options):
+        contexts.append(
+            browser.new_context(viewport={"width": 390, "height": 844}, has_touch=True, **options)
+        )
+        page = contexts[-1].new_page()
+        page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(server.url)
+        return Screen(page).settled()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert hosts - {None} == {"127.0.0.1"}
+    assert not errors
+
+
+def worked_out(table, hands):
+    """Each player's chips, straight from the rule book and with none of the product's code."""
+
+    def red(tiles):
+        return sum(6 if tile == (6, 6) else sum(half for half in tile if half in (1, 4)) for tile in tiles)
+
+    def total(tiles):
+        return sum(map(sum, tiles))
+
+    def matches(group):
+        readings = product(*([3, 6] if tile in ((4, 2), (2, 1)) else [sum(tile)] for tile in group))
+        return total(table) % 10 in {sum(reading) % 10 for reading in readings}
+
+    def best(entries):
+        pips = {
+            seat: red(tiles) if red(table) >= 4 else total(tiles) - red(tiles)
+            for seat, tiles in entries.items()
+        }
+        top = [seat for seat in pips if pips[seat] == max(pips.values())]
+        return top[0] if len(top) == 1 else None
+
+    chips = Counter()
+    absolute = best(
+        {seat: [*hand[0], *hand[1], *hand[2]] for seat, hand in enumerate(hands) if all(map(matches, hand))}
+    )
+    for size, stake in enumerate((3, 7, 15)):
+        winner = best({seat: hand[size] for seat, hand in enumerate(hands) if matches(hand[size])})
+        winner = winner if absolute is None else absolute
+        for seat in range(len(hands)) if winner is not None else ():
+            chips[NAMES[seat]] -= stake
+            chips[NAMES[winner]] += stake
+    return chips
+
+
+def halves(played):
+    def plain(tiles):
+        return [(tile.high, tile.low) for tile in tiles]
+
+    return plain(played.table), [list(map(plain, player.groups)) for player in played.players]
+
+
+def test_an_evening_of_ten_rounds(visit, server):
+    screen, due = visit(), Counter(dict.fromkeys(NAMES, 0))
+    screen.press("Players")
+    for name in NAMES:
+        screen.page.fill("#add-player input", name)
+        screen.press("Add")
+
+    for number in range(1, 11):
+        played = dealt(100 + number, 4)
+        table, hands = halves(played)
+        screen.press("Play")
+        if number == 4:  # entered by tapping
+            screen.press("Enter by tapping")
+            for tile in [*played.table, *(tile for player in played.players for tile in player.tiles)]:
+                screen.pick(tile)
+        elif number == 6:  # a hand is out of the photo
+            short = laid(played, "seated")
+            short.placed = [one for one in short.placed if one.seat != 2]
+            screen.photograph(snap(short, number))
+            expect(screen.page.locator("[data-doubt=hand-count]")).to_be_visible()
+            expect(screen.page.locator("#record")).to_be_disabled()
+            screen.press("Add a hand")
+            for tile in played.players[2].tiles:
+                screen.pick(tile)
+        else:  # from another seat each time
+            screen.photograph(photo_of(played, "seated", heading=number * 1.3))
+        assert screen.say_whose(played) == (3 if number in (1, 4, 6) else 1)
+
+        if number == 2:  # a corrected tile, which outlasts a refresh
+            used = {*table, *(tile for hand in hands for group in hand for tile in group)}
+            hands[1][0] = [
+                next(
+                    tile
+                    for tile in product(range(6, 0, -1), repeat=2)
+                    if tile[0] >= tile[1] and tile not in used
+                )
+            ]
+            screen.tap(f"{screen.hand_of(1)} .piece").pick("{}:{}".format(*hands[1][0][0]))
+            screen.page.reload()
+            screen.settled()
+        if number == 3:  # a moved group
+            hands[0][2], hands[3][2] = hands[3][2], hands[0][2]
+            screen.tap(f"{screen.hand_of(0)} .piece >> nth=5").tap(
+                f"#swap .targets:has(bdi:text-is('{NAMES[3]}')) button"
+            )
+        if number == 8:
+            server.kill()
+            server.start()
+
+        net = worked_out(table, hands)
+        assert screen.chips("#payout") == {name: net[name] for name in NAMES}
+        screen.press("Record")
+        expect(screen.page.locator("#status")).to_contain_text(f"Round {number} is recorded")
+        if number == 7:
+            assert any(net.values())
+            screen.press("Void this round")
+        else:
+            due.update(net)
+
+    assert screen.press("Score").chips("#balances") == dict(due)
+    assert visit().press("Score").chips("#balances") == dict(due)
+
+
+def test_a_doubted_tile_is_fixed_by_tapping_a_picture(visit):
+    screen = visit().photograph(covered_tile(laid())[0])
+    expect(screen.page.locator("#record")).to_be_disabled()
+    shown = Counter(screen.faces(":is(#table, .hand) .piece"))
+    [asked] = screen.faces(".asked")
+    [hidden] = Counter(
+        str(tile) for tile in (*ROUND.table, *ROUND.players[0].tiles, *ROUND.players[1].tiles)
+    ) - (shown - Counter([asked]))
+    screen.press("Another…").pick(hidden)
+    assert screen.chips("#payout") == {"Player 1": -25, "Player 2": 25}
+    expect(screen.page.locator("#record")).to_be_enabled()
+
+
+def test_a_photo_taken_while_the_laptop_is_away_arrives_later(visit, server):
+    screen = visit()
+    server.kill()
+    screen.photograph(photo_of(), wait=False)
+    expect(screen.page.locator("#banner")).to_contain_text("Nothing is lost")
+    server.start()
+    assert screen.settled().chips("#payout") == {"Player 1": -25, "Player 2": 25}
+
+
+def test_a_double_tap_records_once_and_a_second_phone_follows(visit, server):
+    watcher, screen = visit().press("Score"), visit().photograph(photo_of())
+    screen.page.locator("#record").dblclick()
+    expect(screen.page.locator("#status")).to_contain_text("Round 1 is recorded")
+    expect(watcher.page.locator("#balances")).to_contain_text("1 round", timeout=20_000)
+    assert Phone(server).balances() == {"Player 1": -25, "Player 2": 25}
+
+
+def test_a_file_that_is_no_picture_gets_a_plain_message(visit):
+    expect(visit().photograph(b"%PDF").page.get_by_role("alert")).to_contain_text("This is not a picture")
+
+
+@pytest.mark.parametrize(
+    ("locale", "sample", "payout"),
+    [("uk-UA", "Спробувати приклад", "забирає все: 75"), ("zh-TW", "試用範例", "全取 75")],
+)
+def test_the_language_follows_the_browser_until_it_is_switched(visit, locale, sample, payout):
+    screen = visit(locale=locale, color_scheme="dark").press(sample)
+    expect(screen.page.locator("#payout")).to_contain_text(payout)
+    screen.tap("#record")
+    for tab in range(5):
+        screen.tap(f"nav a >> nth={tab}")
+    screen.press("English").page.reload()
+    expect(screen.settled().page.locator("nav")).to_contain_text("Players")
