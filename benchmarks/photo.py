@@ -13,10 +13,12 @@ from benchmarks.measuring import heading, in_new_process, medians, row, twelve_m
 from scorer import Round, format_round, settle, to_json
 from vision import read_round
 from vision.identify import identify
-from vision.locate import locate, tile_width
+from vision.locate import locate
 from vision.networks import load_networks
 from vision.photo import Photo
+from vision.survey import FIRST_LOOK, tile_width
 from vision.training.detector import keep_ultralytics_offline
+from vision.views import scaled_view
 
 _DALING = "from daling.cli import main; sys.exit(main(sys.argv[1:]))"
 _STOCK = "from ultralytics import YOLO; YOLO(sys.argv[1]).predict(sys.argv[2], imgsz=1024, verbose=False)"
@@ -39,13 +41,14 @@ def main() -> None:
 
 def _stages(path: Path) -> str:
     networks, photo = load_networks(), Photo(path)
-    width = tile_width(photo, networks.detector)
+    width = tile_width(photo, networks)
     assert width
-    found = locate(photo, networks.detector, 16 / width)
+    side = max(photo.size) * FIRST_LOOK / width
+    found = locate(scaled_view(photo, side), networks.detector)
     times = medians(
         lambda: Photo(path),
-        lambda: tile_width(photo, networks.detector),
-        lambda: locate(photo, networks.detector, 16 / width),
+        lambda: tile_width(photo, networks),
+        lambda: locate(scaled_view(photo, side), networks.detector),
         lambda: identify(photo, found, networks),
     )
     return "Open {:.0f} ms, find the scale {:.0f} ms, locate {:.0f} ms, identify {:.0f} ms.".format(

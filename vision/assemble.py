@@ -6,18 +6,16 @@ import numpy as np
 
 from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS
 from vision.arrange import Cluster, Hand, arrange
+from vision.consensus import Survey, faint_spot
 from vision.doubts import MESSAGES, Code, Doubt, place_in_words
-from vision.geometry import Array, centres, gaps, widths
+from vision.geometry import Array, centres
 from vision.identify import Sighting
 from vision.readings import Reading, SeenTile, count_doubt
 from vision.reconcile import Verdict
 from vision.seating import seat
-from vision.survey import Survey
 from vision.tensors import RED_COUNTS
 
 _ALTERNATIVES = 3
-# Glimpses within this many widths of each other may be one hand.
-_GLIMPSE_REACH = 3
 
 
 def seen_tile(sighting: Sighting, verdict: Verdict, photo: int = 0) -> SeenTile:
@@ -75,7 +73,8 @@ def assemble(surveys: Sequence[Survey], verdicts: Sequence[Verdict]) -> Reading:
         if not found.tiles:
             which = f"Photo {photo + 1}: " if len(surveys) > 1 else ""
             doubts.append(Doubt("no-tiles", which + MESSAGES["no-tiles"], photo=photo))
-        doubts += [doubt("faint-tiles", (), photo, point) for point in _faint_spots(found)]
+        elif (point := faint_spot(found)) is not None:
+            doubts.append(doubt("faint-tiles", (), photo, point))
     if tiles and not tables:
         doubts.append(Doubt("no-table", MESSAGES["no-table"]))
     if tiles and not FEWEST_PLAYERS <= len(hands) <= MOST_PLAYERS:
@@ -103,18 +102,3 @@ def _repeated_hands(hands: list[Hand], tiles: list[SeenTile]) -> Iterator[tuple[
         photo = tiles[cluster[0]].photo
         if first_photo.setdefault(tuple(sorted(tiles[number].tile for number in cluster)), photo) != photo:
             yield "repeated-hand", cluster
-
-
-def _faint_spots(found: Survey) -> Iterator[Array]:
-    """Where glimpses of the tiles' own size hint at a hand that was not read."""
-    if not found.tiles or not found.glimpses:
-        return
-    usual = np.median(widths(np.array([tile.outline for tile in found.tiles])))
-    glimpses = [one for one in found.glimpses if 0.5 < widths(one.outline) / usual < 2]
-    if not glimpses:
-        return
-    outlines = np.array([one.outline for one in glimpses])
-    near = gaps(outlines) < _GLIMPSE_REACH
-    weights = near @ np.array([one.presence + one.score / 2 for one in glimpses])
-    if weights.max() > 1:
-        yield centres(outlines[near[weights.argmax()]]).mean(axis=0)

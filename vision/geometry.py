@@ -53,3 +53,9 @@ def gaps(outlines: Array) -> Array:
 def overhang(outlines: Array, size: tuple[int, int]) -> Array:
     """How far each tile reaches out of a picture of this size, in widths; negative when inside."""
     return np.asarray(np.maximum(-outlines, outlines - size).max(axis=(-2, -1)) / widths(outlines))
+
+
+def mapped(points: Array, homography: Array) -> Array:
+    """Points (..., 2) through a homography. Those near or past its horizon land far away."""
+    lifted = points @ homography[:, :2].T + homography[:, 2]
+    return np.asarray(lifted[..., :2] / lifted[..., 2:].clip(0.05))

@@ -3,6 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import ExifTags, Image
 
@@ -47,6 +48,14 @@ class Photo:
         if wanted > max(self._pixels.shape[:2]):
             self._pixels, _ = self._decode(wanted)
         return self._pixels
+
+    def reduced(self, long_side: float) -> Array:
+        """The picture, halved until it is under twice this size. Halving is quick, and cannot alias."""
+        pixels = self.pixels(long_side * 0.9)
+        while max(pixels.shape[:2]) >= 2 * long_side and min(pixels.shape[:2]) >= 2:
+            height, width = pixels.shape[0] // 2, pixels.shape[1] // 2
+            pixels = cv2.resize(pixels, (width, height))
+        return pixels
 
     def _decode(self, long_side: int) -> tuple[Array, tuple[int, int]]:
         try:

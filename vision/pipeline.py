@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from scorer.rounds import MOST_PLAYERS
 from vision.assemble import assemble, seen_tile
 from vision.errors import PhotoError
 from vision.limits import check_photo_count
@@ -9,7 +10,7 @@ from vision.networks import Networks, load_networks
 from vision.photo import Photo, PhotoSource
 from vision.readings import Reading, SeenTile
 from vision.reconcile import judge, reconcile
-from vision.survey import survey
+from vision.survey import surveys
 
 
 def read_round(*photos: PhotoSource) -> Reading:
@@ -34,16 +35,16 @@ def open_photos(sources: Sequence[PhotoSource]) -> list[Photo]:
 
 
 def round_in(photos: Sequence[Photo], networks: Networks) -> Reading:
-    for thorough in (False, True):
-        surveys = [survey(photo, networks, thorough) for photo in photos]
-        reading = assemble(surveys, reconcile([tile for found in surveys for tile in found.tiles]))
-        if not reading.doubts:
+    """Look until the round is clear, or the looks run out."""
+    for look, found in enumerate(zip(*(surveys(photo, networks) for photo in photos), strict=True)):
+        reading = assemble(found, reconcile([tile for survey in found for tile in survey.tiles]))
+        # A round that lacks a whole hand still looks legal, so one look will do only for a full table.
+        if not reading.doubts and (look > 0 or len(reading.hands) == MOST_PLAYERS):
             break
     return reading
 
 
 def tiles_in(photo: Photo, networks: Networks) -> list[SeenTile]:
-    tiles = [
-        seen_tile(sighting, judge(sighting)) for sighting in survey(photo, networks, thorough=True).tiles
-    ]
+    *_, found = surveys(photo, networks)
+    tiles = [seen_tile(sighting, judge(sighting)) for sighting in found.tiles]
     return sorted(tiles, key=lambda tile: min(corner[::-1] for corner in tile.corners))

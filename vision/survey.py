@@ -1,75 +1,64 @@
-"""Steps 2 and 3 for one photo: locate and identify, and look again if anything is unclear."""
+"""Steps 2 and 3 for one photo: locate and identify, in as many looks as the caller wants."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 
-from vision.geometry import UNIT_CORNERS, axes, centres, in_tile_frame, widths
+from vision.consensus import Survey, outlines_of, weigh
+from vision.geometry import Array, widths
 from vision.identify import Sighting, identify
-from vision.locate import locate, tile_width
+from vision.locate import locate
 from vision.networks import Networks
 from vision.photo import Photo
+from vision.views import View, overhead_view, scaled_view
 
-# Tile widths in pixels at which to search: the first is quick, the second sees more.
-_LOOKS = (16, 23)
-_FIRM_SCORE = 0.5
-
-
-@dataclass(frozen=True)
-class Survey:
-    size: tuple[int, int]
-    tiles: list[Sighting]
-    glimpses: list[Sighting]  # things that might be tiles, too faint to count as such
+# The detector knows tiles 6 to 40 px wide. These long sides cover a far table down to one tile.
+_SCALE_SIDE, _OTHER_SCALE_SIDES = 384, (1024, 200, 110, 56)
+_ENOUGH_FOR_THE_SCALE = 5
+# Tile widths in pixels: the first look is quick, and later ones see more.
+FIRST_LOOK = 15
+_LATER_LOOKS = (17, 22, 26)
+LOOKS = 1 + len(_LATER_LOOKS)
 
 
-def survey(photo: Photo, networks: Networks, thorough: bool = False) -> Survey:
-    found = Survey(photo.size, [], [])
-    width = tile_width(photo, networks.detector)
-    sightings: list[Sighting] = []
-    for look in _LOOKS if width else ():
-        assert width
-        sightings += identify(photo, locate(photo, networks.detector, look / width), networks)
-        found = _sift(photo.size, sightings)
-        if found.tiles:
-            width = float(np.median(widths(np.array([tile.outline for tile in found.tiles]))))
-            if not (thorough or found.glimpses) and min(map(_clarity, found.tiles)) > 0.9:
-                break
-    return found
+def surveys(photo: Photo, networks: Networks) -> Iterator[Survey]:
+    """LOOKS surveys, each of which adds another look to those before."""
+
+    def look(view: View) -> list[Sighting]:
+        return identify(photo, locate(view, networks.detector), networks)
+
+    width = tile_width(photo, networks)
+    if not width:
+        yield from [Survey(photo.size, [], [])] * LOOKS
+        return
+    looks = [look(scaled_view(photo, max(photo.size) * FIRST_LOOK / width))]
+    yield (found := weigh(photo.size, looks))
+    for number, tile_pixels in enumerate(_LATER_LOOKS):
+        if found.plane and found.tiles:
+            view = overhead_view(
+                photo, found.plane, outlines_of(found.tiles), tile_pixels, mirrored=number % 2 == 0
+            )
+        else:
+            view = scaled_view(photo, max(photo.size) * tile_pixels / width)
+        looks.append(look(view))
+        yield (found := weigh(photo.size, looks))
 
 
-def _clarity(sighting: Sighting) -> float:
-    return (
-        sighting.presence
-        * (1 - sighting.hidden)
-        * float(sighting.faces.max())
-        * min(1, sighting.score / _FIRM_SCORE)
-    )
+def tile_width(photo: Photo, networks: Networks) -> float | None:
+    """About how many pixels wide the photo's tiles are, or None if none shows at any scale."""
+    usual = locate(scaled_view(photo, _SCALE_SIDE), networks.detector)
+    if (firm := usual.scores > 0.7).sum() >= _ENOUGH_FOR_THE_SCALE:
+        width = float(np.median(widths(usual.outlines[firm])))
+        if 7 < width * _SCALE_SIDE / max(photo.size) < 32:
+            return width
+    # Few tiles, or very large or small ones: the classifier says which scale shows real ones.
+    sides = [side for side in _OTHER_SCALE_SIDES if side < 2 * max(photo.size)]
+    searches = [usual, *(locate(scaled_view(photo, side), networks.detector) for side in sides)]
+    best = max((identify(photo, found, networks) for found in searches), key=lambda look: _worths(look).sum())
+    if not best:
+        return None
+    return float(np.median(widths(outlines_of(best))[_worths(best) >= _worths(best).max() / 2]))
 
 
-def _is_tile(sighting: Sighting) -> bool:
-    """The weaker the detector's word, the more the classifier's must be worth."""
-    if sighting.score >= _FIRM_SCORE:
-        return sighting.presence > 0.5
-    return sighting.presence * (1 - sighting.hidden) > 0.9 and sighting.score > 0.25
-
-
-def _sift(size: tuple[int, int], sightings: list[Sighting]) -> Survey:
-    """Of sightings that overlap keep the best, and tell tiles from glimpses."""
-    plausible = [one for one in sightings if one.presence > 0.3 or one.score > 0.6]
-    plausible.sort(key=lambda one: (_is_tile(one), one.score * (0.1 + _clarity(one))), reverse=True)
-    if not plausible:
-        return Survey(size, [], [])
-    outlines = np.array([one.outline for one in plausible])
-    spots = np.concatenate([UNIT_CORNERS * (0.5, 0.75), UNIT_CORNERS * (0.5, 0.25)])
-    points = centres(outlines)[:, None] + spots @ axes(outlines)
-    within = (np.abs(in_tile_frame(outlines, points.reshape(-1, 2))) < 0.5).all(axis=2)
-    within = within.reshape(len(outlines), len(outlines), len(spots))
-    kept: list[int] = []
-    for number in range(len(plausible)):
-        if (
-            within[kept, number].any(axis=0).mean() < 0.3
-            and not (within[number, kept].mean(axis=1) > 0.5).any()
-        ):
-            kept.append(number)
-    distinct = [plausible[number] for number in kept]
-    return Survey(size, list(filter(_is_tile, distinct)), [one for one in distinct if not _is_tile(one)])
+def _worths(look: list[Sighting]) -> Array:
+    return np.array([one.score * (one.presence * (1 - one.hidden)) ** 8 for one in look])

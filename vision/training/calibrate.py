@@ -13,9 +13,11 @@ from vision.identify import examine
 from vision.locate import locate
 from vision.networks import Calibration, Networks, load_networks
 from vision.photo import Photo
+from vision.survey import FIRST_LOOK
 from vision.tensors import RED_CLASS
 from vision.training.render.scene import Scene
 from vision.training.store import load_scenes
+from vision.views import scaled_view
 
 _TEMPERATURES = np.arange(0.5, 2.5, 0.05).round(2).tolist()
 _WEIGHTS = np.arange(0, 1.01, 0.05).round(2).tolist()
@@ -61,7 +63,8 @@ def _named_looks(scene: Scene, networks: Networks) -> tuple[Array, Array, Array]
     whole &= overhang(scene.outlines, photo.size) < 0
     if not whole.any():
         return None
-    outlines, scores = locate(photo, networks.detector, 16 / float(np.median(widths(scene.outlines[whole]))))
+    side = max(photo.size) * FIRST_LOOK / float(np.median(widths(scene.outlines[whole])))
+    outlines, scores = locate(scaled_view(photo, side), networks.detector)
     outlines = outlines[scores > 0.5]
     tiles, finds = np.nonzero(
         (np.abs(in_tile_frame(scene.outlines[whole], centres(outlines))) < 0.25).all(axis=2)

@@ -52,6 +52,6 @@ def _mine_shard(weights: Path, shard: Path) -> list[Array]:
     cv2.setNumThreads(1)
     detector, by_scene = Network(weights, threads=1), []
     for scene in load_scenes([shard]):
-        outlines, scores = detect(cv2.resize(from_jpeg(scene.jpeg), (VIEW, VIEW)), (SIDE, SIDE), detector)
-        by_scene.append(off_tiles(scene, outlines[scores > _LEAST_SCORE]))
+        outlines, scores = detect(cv2.resize(from_jpeg(scene.jpeg), (VIEW, VIEW)), detector)
+        by_scene.append(off_tiles(scene, outlines[scores > _LEAST_SCORE] * (SIDE / VIEW)))
     return by_scene

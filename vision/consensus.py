@@ -1,0 +1,120 @@
+"""Weighs the sightings from one or more looks at a photo, and keeps one for each tile."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vision.geometry import UNIT_CORNERS, Array, axes, centres, gaps, in_tile_frame, overhang
+from vision.identify import Sighting
+from vision.plane import Plane, fit_plane
+
+# Evidence is in log odds. From here up a sighting counts as a tile; down to the next, as a glimpse.
+_TILE_EVIDENCE = 2.5
+_GLIMPSE_EVIDENCE = -6
+_FEWEST_TILES_FOR_A_PLANE = 4
+_MISFIT_SCALE = 0.14
+# A very clear tile still counts when it is the wrong size: it may be from a second set.
+_MOST_MISFIT_PENALTY = 6.5
+# Glimpses within this many widths of each other may be one hand.
+_GLIMPSE_REACH = 2
+_GLIMPSES_FOR_A_DOUBT = 1.2
+_SPOTS = np.concatenate([UNIT_CORNERS * (0.5, 0.75), UNIT_CORNERS * (0.5, 0.25)])
+
+
+@dataclass(frozen=True)
+class Survey:
+    size: tuple[int, int]
+    tiles: list[Sighting]
+    glimpses: list[tuple[Sighting, float]]  # too faint to count as tiles, each with its evidence
+    plane: Plane | None = None
+
+
+def outlines_of(sightings: Sequence[Sighting]) -> Array:
+    return np.array([one.outline for one in sightings]).reshape(-1, 4, 2)
+
+
+def weigh(size: tuple[int, int], looks: Sequence[Sequence[Sighting]]) -> Survey:
+    sightings = _pooled(looks) if len(looks) > 1 else list(looks[0])
+    if not sightings:
+        return Survey(size, [], [])
+    outlines, plane = outlines_of(sightings), None
+    evidence = np.array([_log_odds(one.presence) + 1.5 * _log_odds(one.score) for one in sightings])
+    kept = _without_overlaps(outlines, evidence)
+    firm = [number for number in kept if evidence[number] > _TILE_EVIDENCE and sightings[number].hidden < 0.5]
+    if len(firm) >= _FEWEST_TILES_FOR_A_PLANE:
+        plane = fit_plane(outlines[firm])
+        evidence -= np.minimum((plane.misfits(outlines) / _MISFIT_SCALE) ** 2, _MOST_MISFIT_PENALTY)
+        kept = _without_overlaps(outlines, evidence)
+    tiles = [sightings[number] for number in kept if evidence[number] > _TILE_EVIDENCE]
+    return Survey(
+        size, tiles, [(sightings[number], evidence[number]) for number in kept[len(tiles) :]], plane
+    )
+
+
+def faint_spot(found: Survey) -> Array | None:
+    """Where glimpses add up to a hand that was not read, or one lies cut by the frame."""
+    if not found.glimpses:
+        return None
+    glimpses, evidence = zip(*found.glimpses, strict=True)
+    outlines = outlines_of(glimpses)
+    chances = 1 / (1 + np.exp(-np.array(evidence) / 2))
+    chances *= np.where(overhang(outlines, found.size) > 0, 2, 1)
+    near = gaps(outlines) < _GLIMPSE_REACH
+    totals = near @ chances
+    return (
+        centres(outlines[near[totals.argmax()]]).mean(axis=0)
+        if totals.max() > _GLIMPSES_FOR_A_DOUBT
+        else None
+    )
+
+
+def _log_odds(probability: float) -> float:
+    probability = min(max(probability, 0.002), 0.998)
+    return float(np.log(probability / (1 - probability)))
+
+
+def _pooled(looks: Sequence[Sequence[Sighting]]) -> list[Sighting]:
+    """Sightings with the same outline become one, which is weaker if only one look offered it."""
+    sightings = sorted((one for look in looks for one in look), key=lambda one: -one.score * one.presence)
+    outlines = outlines_of(sightings)
+    offsets = np.abs(in_tile_frame(outlines, centres(outlines)))
+    shapes = np.abs(np.abs(axes(outlines)[None] @ np.linalg.inv(axes(outlines))[:, None]) - np.eye(2))
+    alike = (offsets < (0.3, 0.15)).all(axis=2) & (shapes < ((0.3, 0.25), (0.5, 0.22))).all(axis=(2, 3))
+    unclaimed, pooled = np.ones(len(sightings), bool), []
+    for leader in range(len(sightings)):
+        if unclaimed[leader]:
+            members = np.flatnonzero(np.asarray(alike)[leader] & unclaimed)
+            unclaimed[members] = False
+            pooled.append(_averaged([sightings[member] for member in members]))
+    return pooled
+
+
+def _averaged(alike: list[Sighting]) -> Sighting:
+    best, second, *_ = [*sorted((one.score for one in alike), reverse=True), 0]
+    weights = [one.score * one.presence + 1e-9 for one in alike]
+    return replace(
+        alike[0],
+        score=0.6 * best + 0.4 * second,
+        presence=float(np.average([one.presence for one in alike], weights=weights)),
+        hidden=float(np.average([one.hidden for one in alike], weights=weights)),
+        faces=np.average([one.faces for one in alike], axis=0, weights=weights),
+        reds=np.average([one.reds for one in alike], axis=0, weights=weights),
+    )
+
+
+def _without_overlaps(outlines: Array, evidence: Array) -> list[int]:
+    """Tiles do not lie on one another, so each sighting gives way to better ones. Best first."""
+    points = centres(outlines)[:, None] + _SPOTS @ axes(outlines)
+    within = np.abs(in_tile_frame(outlines, points.reshape(-1, 2))).max(axis=2) < 0.5
+    within = within.reshape(len(outlines), len(outlines), len(_SPOTS))
+    covers = within.mean(axis=2) > 0.5
+    kept: list[int] = []
+    for number in np.argsort(-evidence).tolist():
+        if (
+            evidence[number] > _GLIMPSE_EVIDENCE
+            and within[kept, number].any(axis=0).mean() < 0.3
+            and not covers[number, kept].any()
+        ):
+            kept.append(number)
+    return kept

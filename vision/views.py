@@ -1,0 +1,63 @@
+"""The copies of a photo that the detector searches."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.geometry import UNIT_CORNERS, Array, mapped, widths
+from vision.photo import Photo
+from vision.plane import Plane
+from vision.tensors import SIDE_STEP, brighten
+
+_LARGEST_SIDE = 1800
+# A smaller view gets a border, since the detector expects some table round a tile.
+_SMALLEST_SIDE = 80
+# How far beyond the tiles found so far, in widths, an overhead view looks for more.
+_OVERHEAD_REACH = 14
+
+
+class View(NamedTuple):
+    pixels: Array
+    to_photo: Array  # a homography to pixels of the full-size photo
+
+
+def scaled_view(photo: Photo, long_side: float) -> View:
+    scale = min(long_side, _LARGEST_SIDE) / max(photo.size)
+    size = np.maximum(np.rint(np.multiply(photo.size, scale)), 1).astype(int)
+    border = SIDE_STEP if size.min() < _SMALLEST_SIDE else 0
+    if not border:
+        size = np.rint(size / SIDE_STEP).astype(int) * SIDE_STEP
+    pixels = cv2.resize(photo.reduced(size.max()), size.tolist())
+    if border:
+        right, bottom = (border + -size % SIDE_STEP).tolist()
+        pixels = cv2.copyMakeBorder(
+            pixels, border, bottom, border, right, cv2.BORDER_CONSTANT, value=_rim_colour(pixels)
+        )
+    across, down = photo.size / size
+    return View(pixels, np.array([[across, 0, -border * across], [0, down, -border * down], [0, 0, 1]]))
+
+
+def overhead_view(photo: Photo, plane: Plane, tiles: Array, tile_pixels: float, mirrored: bool) -> View:
+    """The table as from above, where near and far tiles are alike and none is foreshortened."""
+    from_above = np.diag([-1 if mirrored else 1, 1, 1]) @ plane.overhead
+    found = mapped(tiles, from_above).reshape(-1, 2)
+    frame = mapped((UNIT_CORNERS + 0.5) * photo.size, from_above)
+    low = np.maximum(found.min(axis=0) - _OVERHEAD_REACH, frame.min(axis=0) - 0.5)
+    high = np.maximum(np.minimum(found.max(axis=0) + _OVERHEAD_REACH, frame.max(axis=0) + 0.5), low + 1)
+    zoom = min(tile_pixels, _LARGEST_SIDE / (high - low).max())
+    to_view = np.array([[zoom, 0, -zoom * low[0]], [0, zoom, -zoom * low[1]], [0, 0, 1]]) @ from_above
+    source = brighten(photo.reduced(max(photo.size) * zoom / np.percentile(widths(tiles), 20)))
+    across, down = np.divide(photo.size, source.shape[1::-1])
+    # OpenCV measures from the middles of pixels.
+    from_source = np.array([[across, 0, across / 2], [0, down, down / 2], [0, 0, 1]])
+    warp = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]]) @ to_view @ from_source
+    size = (np.ceil((high - low) * zoom / SIDE_STEP).astype(int) * SIDE_STEP).tolist()
+    return View(
+        cv2.warpPerspective(source, warp, size, borderValue=_rim_colour(source)), np.linalg.inv(to_view)
+    )
+
+
+def _rim_colour(pixels: Array) -> list[float]:
+    rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    return [float(channel) for channel in np.median(rim, axis=0)]
