@@ -4,12 +4,14 @@ from collections import Counter
 from itertools import product
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.examples import ROUND, dealt, laid, photo_of, snap
+from tests.examples import dealt, laid, photo_of, snap
 from tests.serving import Phone
-from vision.training.render.spoils import covered_tile
+from vision.training.render.clutter import coin, moved
+from vision.training.render.scene import shoot
 
 NAMES = ["=1+1", "<b>x</b>", "**x**", "Оля 陳"]
 
@@ -195,15 +197,15 @@ def test_an_evening_of_ten_rounds(visit, server):
     assert visit().press("Score").chips("#balances") == dict(due)
 
 
-def test_a_doubted_tile_is_fixed_by_tapping_a_picture(visit):
-    screen = visit().photograph(covered_tile(laid())[0])
+def test_a_doubted_tile_is_fixed_in_two_taps(visit):
+    table = laid()
+    slabs = table.slabs()
+    [victim] = [slab for slab in slabs if str(slab.tile) == "5:2"]
+    slabs += moved(coin(table.rng), victim.on_table(np.array([0, 0.9])), 0, victim.height)
+    screen = visit().photograph(shoot(table.rng, table.aim(heading=0), slabs, set()).jpeg)
+    expect(screen.page.locator("[data-doubt=covered-tile] .close-up")).to_be_visible()
     expect(screen.page.locator("#record")).to_be_disabled()
-    shown = Counter(screen.faces(":is(#table, .hand) .piece"))
-    [asked] = screen.faces(".asked")
-    [hidden] = Counter(
-        str(tile) for tile in (*ROUND.table, *ROUND.players[0].tiles, *ROUND.players[1].tiles)
-    ) - (shown - Counter([asked]))
-    screen.press("Another…").pick(hidden)
+    screen.press("Another…").pick("5:2")
     assert screen.chips("#payout") == {"Player 1": -25, "Player 2": 25}
     expect(screen.page.locator("#record")).to_be_enabled()
 

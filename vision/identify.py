@@ -43,12 +43,15 @@ def identify(photo: Photo, candidates: Candidates, networks: Networks) -> list[S
     calibration = networks.calibration
     classes = softmax(pip_logits / calibration.pip_temperature)
     presence = classes[:, :NOT_A_TILE].sum(axis=1)
+    hidden, reach = classes[:, HIDDEN] / presence.clip(1e-12), overhang(outlines, photo.size)
+    # The outline of a cut tile often stops at the frame.
+    cut = (reach > _CUT_WIDTHS) | ((hidden > 0.5) & (reach > -_CUT_WIDTHS))
     columns = (
         outlines,
         candidates.scores.tolist(),
         presence.tolist(),
-        (classes[:, HIDDEN] / presence.clip(1e-12)).tolist(),
-        (overhang(outlines, photo.size) > _CUT_WIDTHS).tolist(),
+        hidden.tolist(),
+        cut.tolist(),
         calibration.faces(pip_logits, colour_logits),
         calibration.reds(colour_logits),
     )

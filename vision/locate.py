@@ -17,6 +17,12 @@ class Candidates(NamedTuple):
     outlines: Array
     scores: Array
 
+    def within(self, size: tuple[int, int]) -> "Candidates":
+        """Without those whose middles lie well outside a photo of this size."""
+        middles = centres(self.outlines)
+        inside = np.maximum(-middles, middles - size).max(axis=1) < 0.35 * widths(self.outlines)
+        return Candidates(self.outlines[inside], self.scores[inside])
+
 
 def locate(view: View, detector: Network) -> Candidates:
     outlines, scores = detect(view.pixels, detector)

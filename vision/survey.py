@@ -10,14 +10,14 @@ from vision.identify import Sighting, identify
 from vision.locate import locate
 from vision.networks import Networks
 from vision.photo import Photo
-from vision.views import View, overhead_view, scaled_view
+from vision.views import View, evened, overhead_view, scaled_view
 
 # The detector knows tiles 6 to 40 px wide. These long sides cover a far table down to one tile.
 _SCALE_SIDE, _OTHER_SCALE_SIDES = 384, (1024, 200, 110, 56)
 _ENOUGH_FOR_THE_SCALE = 5
 # Tile widths in pixels: the first look is quick, and later ones see more.
 FIRST_LOOK = 15
-_LATER_LOOKS = (17, 22, 26)
+_LATER_LOOKS = (15, 20, 25)
 LOOKS = 1 + len(_LATER_LOOKS)
 
 
@@ -25,7 +25,7 @@ def surveys(photo: Photo, networks: Networks) -> Iterator[Survey]:
     """LOOKS surveys, each of which adds another look to those before."""
 
     def look(view: View) -> list[Sighting]:
-        return identify(photo, locate(view, networks.detector), networks)
+        return identify(photo, locate(view, networks.detector).within(photo.size), networks)
 
     width = tile_width(photo, networks)
     if not width:
@@ -40,7 +40,7 @@ def surveys(photo: Photo, networks: Networks) -> Iterator[Survey]:
             )
         else:
             view = scaled_view(photo, max(photo.size) * tile_pixels / width)
-        looks.append(look(view))
+        looks.append(look(evened(view, tile_pixels) if number == 0 else view))
         yield (found := weigh(photo.size, looks))
 
 

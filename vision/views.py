@@ -14,7 +14,11 @@ _LARGEST_SIDE = 1800
 # A smaller view gets a border, since the detector expects some table round a tile.
 _SMALLEST_SIDE = 80
 # How far beyond the tiles found so far, in widths, an overhead view looks for more.
-_OVERHEAD_REACH = 14
+_OVERHEAD_REACH = 20
+_BEYOND_THE_FRAME = 1.2
+# Evening lifts faint parts towards this mean distance from their surroundings, in grey levels.
+_EVEN_CONTRAST = 32
+_MOST_GAIN = 5
 
 
 class View(NamedTuple):
@@ -43,8 +47,10 @@ def overhead_view(photo: Photo, plane: Plane, tiles: Array, tile_pixels: float, 
     from_above = np.diag([-1 if mirrored else 1, 1, 1]) @ plane.overhead
     found = mapped(tiles, from_above).reshape(-1, 2)
     frame = mapped((UNIT_CORNERS + 0.5) * photo.size, from_above)
-    low = np.maximum(found.min(axis=0) - _OVERHEAD_REACH, frame.min(axis=0) - 0.5)
-    high = np.maximum(np.minimum(found.max(axis=0) + _OVERHEAD_REACH, frame.max(axis=0) + 0.5), low + 1)
+    low = np.maximum(found.min(axis=0) - _OVERHEAD_REACH, frame.min(axis=0) - _BEYOND_THE_FRAME)
+    high = np.maximum(
+        np.minimum(found.max(axis=0) + _OVERHEAD_REACH, frame.max(axis=0) + _BEYOND_THE_FRAME), low + 1
+    )
     zoom = min(tile_pixels, _LARGEST_SIDE / (high - low).max())
     to_view = np.array([[zoom, 0, -zoom * low[0]], [0, zoom, -zoom * low[1]], [0, 0, 1]]) @ from_above
     source = brighten(photo.reduced(max(photo.size) * zoom / np.percentile(widths(tiles), 20)))
@@ -53,9 +59,23 @@ def overhead_view(photo: Photo, plane: Plane, tiles: Array, tile_pixels: float, 
     from_source = np.array([[across, 0, across / 2], [0, down, down / 2], [0, 0, 1]])
     warp = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]]) @ to_view @ from_source
     size = (np.ceil((high - low) * zoom / SIDE_STEP).astype(int) * SIDE_STEP).tolist()
+    # Mirrored at the frame, half a tile looks like a whole one, which the detector does not overlook.
     return View(
-        cv2.warpPerspective(source, warp, size, borderValue=_rim_colour(source)), np.linalg.inv(to_view)
+        cv2.warpPerspective(source, warp, size, borderMode=cv2.BORDER_REFLECT), np.linalg.inv(to_view)
     )
+
+
+def evened(view: View, tile_pixels: float) -> View:
+    """The view with its contrast lifted wherever glare or shadow has flattened it."""
+    reach = (int(tile_pixels * 1.2) | 1,) * 2
+    grey = cv2.cvtColor(view.pixels, cv2.COLOR_RGB2GRAY)
+    level = cv2.blur(grey, reach)
+    contrast = cv2.blur(cv2.absdiff(grey, level), reach)
+    gain = (np.float32(_EVEN_CONTRAST) / (contrast + np.float32(1))).clip(1, _MOST_GAIN)
+    # Where the gain is high, the level also moves towards mid grey, to leave room on both sides.
+    offset = 110 + (level - np.float32(110)) / gain - level * gain
+    lifted = view.pixels * cv2.merge([gain] * 3) + cv2.merge([offset] * 3)
+    return view._replace(pixels=lifted.clip(0, 255).astype(np.uint8))
 
 
 def _rim_colour(pixels: Array) -> list[float]:
