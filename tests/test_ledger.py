@@ -71,6 +71,7 @@ def test_a_migration_runs_whole_or_not_at_all(ledger_file, last_step, version):
         ),
         (lambda path: path.write_text("my notes\n" * 50), "is damaged"),
         (lambda path: path.write_text("x"), "is damaged"),
+        (lambda path: path.write_bytes(path.read_bytes().replace(b'{"stakes"', b'?"stakes"')), "is damaged"),
     ],
 )
 def test_a_ledger_that_cannot_be_understood_is_left_as_it_was(ledger_file, spoil, message):

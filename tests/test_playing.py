@@ -133,8 +133,8 @@ def test_a_round_keeps_the_rules_it_was_played_under(played):
     )
     played.enter(ROUND).tap("accept").tap("give", player=1).tap("record")
     played.go("round", id=first).tap("correct").tap("record")
-    assert played.balances() == {"Ann": -31, "Bo": 30, "The house": 1}
-    assert "Ann pays The house 1 chip " in played.text
+    assert played.balances() == {"Ann": -31, "Bo": 30, "the house": 1}
+    assert "Ann pays the house 1 chip " in played.text
 
 
 def test_a_repeated_or_doubled_request_counts_once(phone):

@@ -1,5 +1,6 @@
 """Opens the ledger, one transaction at a time, and never writes to a file that it does not understand."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -34,6 +35,8 @@ class Ledger:
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield db
                 db.execute("COMMIT")
+        except json.JSONDecodeError as error:
+            raise RefusalError("ledger-damaged", path=self.path) from error
         except (sqlite3.DatabaseError, OSError) as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             raise RefusalError(_REASONS.get(code, "ledger-unavailable"), path=self.path) from error

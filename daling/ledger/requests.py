@@ -6,18 +6,13 @@ from sqlite3 import Connection
 _REMEMBERED = 1000
 
 
-def answered(db: Connection, request_id: str) -> str | None:
-    row = db.execute("SELECT destination FROM requests WHERE id = ?", [request_id]).fetchone()
-    return str(row[0]) if row else None
-
-
 def once(db: Connection, request_id: str, act: Callable[[], str]) -> str:
     """Act, unless this request already has. Either way, give the screen that it led to."""
-    destination = answered(db, request_id)
-    if destination is None:
-        destination = act()
-        db.execute("INSERT INTO requests (id, destination) VALUES (?, ?)", [request_id, destination])
-        db.execute("DELETE FROM requests WHERE number <= ?", [change_count(db) - _REMEMBERED])
+    if row := db.execute("SELECT destination FROM requests WHERE id = ?", [request_id]).fetchone():
+        return str(row[0])
+    destination = act()
+    db.execute("INSERT INTO requests (id, destination) VALUES (?, ?)", [request_id, destination])
+    db.execute("DELETE FROM requests WHERE number <= ?", [change_count(db) - _REMEMBERED])
     return destination
 
 
