@@ -33,9 +33,11 @@ def main() -> None:
         "--run", type=Path, default=Path("runs/main"), help="for scenes, checkpoints and models"
     )
     parser.add_argument("--seed", type=int, default=1, help="for the scenes and the first weights")
-    parser.add_argument("--scenes", type=int, default=20_000, help="to train on; a tenth as many calibrate")
-    parser.add_argument("--detector-steps", type=int, default=22_500, help="of 12 scenes each")
-    parser.add_argument("--classifier-steps", type=int, default=30_000, help="of 96 crops each")
+    parser.add_argument(
+        "--scenes", type=int, default=44_000, help="to train on; a twentieth as many calibrate"
+    )
+    parser.add_argument("--detector-steps", type=int, default=54_000, help="of 12 scenes each")
+    parser.add_argument("--classifier-steps", type=int, default=64_000, help="of 96 crops each")
     options = parser.parse_args()
     _keep_recipe(options)
     os.environ.update(_WORKER_ENVIRONMENT)
@@ -76,7 +78,7 @@ def _train(options: argparse.Namespace) -> None:
     from vision.training.calibrate import calibrate
 
     unseen = render_scenes(
-        options.run / "scenes", options.seed, Stream.CALIBRATION, max(1, options.scenes // 10)
+        options.run / "scenes", options.seed, Stream.CALIBRATION, max(1, options.scenes // 20)
     )
     calibrate(options.run / "models", unseen)
 

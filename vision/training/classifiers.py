@@ -31,7 +31,7 @@ class CropNet(nn.Module):
         values = values - values.mean(dim=1, keepdim=True)
         values = values / ((values * values).mean(dim=1, keepdim=True).sqrt() + 3)
         answer: Tensor = self.steps(values.reshape(-1, CROP_HEIGHT, CROP_WIDTH, 3).permute(0, 3, 1, 2))
-        return answer
+        return answer.float()
 
 
 class Classifiers(nn.Module):
@@ -39,9 +39,9 @@ class Classifiers(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        pip_layers = [(16, 4, 2), (24, 3, 1), (48, 3, 2), (48, 3, 1), (64, 3, 2), (64, 3, 1)]
+        pip_layers = [(16, 4, 2), (32, 3, 1), (48, 3, 2), (48, 3, 1), (64, 3, 2), (64, 3, 1)]
         self.pips = CropNet(pip_layers, 160, NOT_A_TILE + 1 + 6)
-        self.colour = CropNet([(16, 4, 2), (24, 3, 2), (32, 3, 2), (32, 3, 1)], 64, len(RED_COUNTS))
+        self.colour = CropNet([(16, 4, 2), (32, 3, 2), (32, 3, 2), (32, 3, 1)], 64, len(RED_COUNTS))
 
 
 def classifier_loss(model: Classifiers, crops: Crops) -> Tensor:

@@ -47,7 +47,7 @@ class Detector(nn.Module):
 
 
 def detector_loss(model: nn.Module, views: Views) -> Tensor:
-    logits, codes = model(torch.from_numpy(views.pixels))
+    logits, codes = (output.float() for output in model(torch.from_numpy(views.pixels)))
     owned, due = torch.from_numpy(views.owned), torch.from_numpy(views.outlines)
     positive = owned > 0
     misses, due = codes[positive] - due[positive], due[positive]

@@ -5,7 +5,7 @@ reg_max: 2
 activation: torch.nn.ReLU()
 backbone:
   - [-1, 1, Conv, [16, 3, 2]]
-  - [-1, 1, Conv, [24, 3, 2]]
+  - [-1, 1, Conv, [32, 3, 2]]
   - [-1, 1, Conv, [48, 3, 2]]
   - [-1, 1, Bottleneck, [48, True, 1, [3, 3], 1.0]] # 8 px cells
   - [-1, 1, Conv, [80, 3, 2]]

@@ -106,7 +106,10 @@ def _cell_targets(outlines: Array, covered: Array) -> tuple[Array, Array]:
 def _crops(rng: Generator, scene: Scene, false_finds: Array) -> tuple[Array, Array, Array]:
     outlines, classes = _tiles_to_name(rng, scene)
     slips = rng.normal(0, (0.075, 0.035, 0.07, 0.03, 0.1, 0.045), (len(outlines), 6))
-    seen = nudge(outlines, slips * rng.uniform(0.2, 1.4, (len(outlines), 1)))
+    slips *= rng.uniform(0.2, 1.4, (len(outlines), 1))
+    # Where tiles lie end to end, the detector may misplace the seam by a row of pips.
+    slips[:, [1, 5]] += rng.uniform(-0.18, 0.18, (len(outlines), 2)) * (rng.random((len(outlines), 1)) < 0.05)
+    seen = nudge(outlines, slips)
     offered = rng.permutation(false_finds)[:3]
     mistakes = np.concatenate([_mistakes(rng, scene), nudge(offered, rng.normal(0, 0.03, (len(offered), 6)))])
     mistakes = _any_way_up(rng, mistakes)
@@ -150,7 +153,7 @@ def _mistakes(rng: Generator, scene: Scene) -> Array:
         side, sign = rng.uniform(0.4, 0.8), pick(rng, [-1, 1])
         astride = [
             (sign * side, 0, 0, 0, 0, 0),
-            (0, sign * side * 0.9, 0, 0, 0, 0),
+            (0, sign * (side - 0.1), 0, 0, 0, 0),
             (sign * 0.5, rng.uniform(-0.3, 0.3), -1, 0.42, -2.2, -1),
         ]
         offers.append(nudge(rng.permutation(scene.outlines)[:1], np.array(pick(rng, astride)))[0])

@@ -15,7 +15,40 @@ Model = TypeVar("Model", bound=nn.Module)
 Batch = TypeVar("Batch")
 
 _STEPS_A_CHECKPOINT = 250
-_PEAK_RATE = 4e-3
+_PEAK_RATE = 3e-3
+# Without these instructions, bfloat16 is slower than full precision.
+_HAS_BF16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+class _Optimisers:
+    """Muon for the hidden convolutions, where it learns faster, and AdamW for the rest."""
+
+    def __init__(self, model: nn.Module) -> None:
+        weights = [weight for weight in model.parameters() if weight.requires_grad]
+        self._kernels = [weight for weight in weights if weight.ndim == 4 and min(weight.shape[:2]) >= 16]
+        rest = [weight for weight in weights if all(weight is not kernel for kernel in self._kernels)]
+        # Muon takes only matrices, so it gets views of the kernels.
+        self._matrices = [_as_matrix(kernel.detach()) for kernel in self._kernels]
+        groups: list[dict[str, Any]] = [
+            {"params": [weight for weight in rest if weight.ndim > 1]},
+            {"params": [weight for weight in rest if weight.ndim <= 1], "weight_decay": 0},
+        ]
+        self.both = (
+            torch.optim.Muon(self._matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True),
+        )
+
+    def step(self, rate: float) -> None:
+        for kernel, matrix in zip(self._kernels, self._matrices, strict=True):
+            matrix.grad = None if kernel.grad is None else _as_matrix(kernel.grad)
+        for optimiser in self.both:
+            for group in optimiser.param_groups:
+                group["lr"] = rate
+            optimiser.step()
+
+
+def _as_matrix(kernel: Tensor) -> Tensor:
+    return kernel.permute(0, 2, 3, 1).view(len(kernel), -1)
 
 
 def fit(
@@ -29,20 +62,13 @@ def fit(
 ) -> None:
     """Train from the checkpoint to step `pause` of `steps`. A resumed run sees the same batches."""
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    matrices = [weight for weight in model.parameters() if weight.ndim > 1]
-    others = [weight for weight in model.parameters() if weight.ndim <= 1]
-    groups: list[dict[str, Any]] = [{"params": matrices}, {"params": others, "weight_decay": 0}]
-    optimiser = torch.optim.AdamW(
-        groups,
-        betas=(0.9, 0.98),
-        weight_decay=0.05,
-        fused=True,
-    )
+    optimisers = _Optimisers(model)
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, weights_only=True)
         model.load_state_dict(saved["model"])
-        optimiser.load_state_dict(saved["optimiser"])
+        for optimiser, state in zip(optimisers.both, saved["optimisers"], strict=True):
+            optimiser.load_state_dict(state)
         done = saved["steps"]
     with tqdm(desc=checkpoint.stem, total=steps, initial=done, unit="step", mininterval=5) as progress:
         for start in range(done, pause, _STEPS_A_CHECKPOINT):
@@ -50,20 +76,18 @@ def fit(
             for step, batch in zip(
                 range(start, stop), batches_from(np.random.default_rng([seed, start])), strict=False
             ):
-                for group in optimiser.param_groups:
-                    group["lr"] = _rate(step, steps)
-                optimiser.zero_grad()
-                loss = loss_of(model, batch)
+                model.zero_grad()
+                with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BF16):
+                    loss = loss_of(model, batch)
                 torch.autograd.backward(loss)
                 nn.utils.clip_grad_norm_(model.parameters(), 5)
-                optimiser.step()
+                optimisers.step(_rate(step, steps))
                 losses.append(loss.item())
                 progress.update()
             progress.set_postfix(loss=f"{np.mean(losses):.4f}")
             draft = checkpoint.with_suffix(".draft")
-            torch.save(
-                {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "steps": stop}, draft
-            )
+            states = [optimiser.state_dict() for optimiser in optimisers.both]
+            torch.save({"model": model.state_dict(), "optimisers": states, "steps": stop}, draft)
             draft.replace(checkpoint)
     model.eval()
 

@@ -39,6 +39,10 @@ _DIE_FACES = [
         _CORNERS,
         [*_CORNERS, (0, 0)],
         [*_CORNERS, (-1, 0), (1, 0)],
+        # Mahjong tiles and the larger Western sets go on to nine.
+        [*_CORNERS, (-1, 0), (1, 0), (0, 0)],
+        [*_CORNERS, (-1, 0), (1, 0), (0, -1), (0, 1)],
+        [*_CORNERS, (-1, 0), (1, 0), (0, -1), (0, 1), (0, 0)],
     )
 ]
 
@@ -223,19 +227,25 @@ def mahjong(rng: Generator) -> list[Slab]:
 
 
 def _mahjong_face(rng: Generator, top: Array) -> Array:
-    size, suit = np.array(top.shape[1::-1]), pick(rng, ["circles", "sticks", "characters"])
-    if suit == "characters":
-        for row, colour in ((0.3, pick(rng, [_BLACK, _BLUE])), (0.7, pick(rng, [_RED, _GREEN]))):
-            for _ in range(5):
-                stroke(top, ((0.5, row) + rng.uniform(-1, 1, (2, 2)) * (0.3, 0.17)) * size, colour, 2)
+    size, suit = np.array(top.shape[1::-1]), pick(rng, ["circles", "sticks", "characters", "honour"])
+    if suit in ("characters", "honour"):
+        # A dense red character blurs into something like the pip of a one.
+        rows = [(0.3, pick(rng, [_BLACK, _BLUE])), (0.7, _RED)]
+        for row, colour in rows if suit == "characters" else [(0.5, pick(rng, [_BLACK, _RED, _GREEN]))]:
+            reach = np.array([0.3, 0.17 if suit == "characters" else 0.3]) * rng.uniform(0.6, 1)
+            for _ in range(rng.integers(2, 14)):
+                ends = ((0.5, row) + rng.uniform(-1, 1, (2, 2)) * reach) * size
+                stroke(top, ends, colour, pick(rng, [1, 2]))
         return top
-    for spot in (0.5 + _DIE_FACES[rng.integers(1, 7)] * (0.22, 0.28)) * size:
+    count = int(rng.integers(1, 10))
+    radius = size[0] * (0.33 if count == 1 else 0.14 if count < 7 else 0.11)
+    for spot in (0.5 + _DIE_FACES[count] * (0.22, 0.28)) * size:
         colour = pick(rng, [_RED, _GREEN, _BLUE, _BLACK])
         if suit == "sticks":
             stroke(top, spot + np.array([[0, -0.1], [0, 0.1]]) * size, colour, size[0] / 10)
         else:
-            disc(top, spot, size[0] * 0.14, colour, pick(rng, [2, 3, -1]))
-            disc(top, spot, size[0] * 0.04, pick(rng, [colour, top[0, 0]]))
+            disc(top, spot, radius, colour, pick(rng, [2, 3, -1]))
+            disc(top, spot, radius * 0.3, pick(rng, [colour, _RED, top[0, 0]]))
     return top
 
 
@@ -255,21 +265,27 @@ def western_set(rng: Generator) -> Callable[[], Slab]:
         rng, [(_white(rng), _BLACK), (_BLACK, _white(rng)), (any_colour(rng) * 0.5, _white(rng))], [5, 3, 1]
     )
     colours = (
-        [any_colour(rng) * 0.8 if line is _BLACK else line for _ in range(7)]
+        [any_colour(rng) * 0.8 if line is _BLACK else line for _ in range(10)]
         if rng.random() < 0.3
-        else [line] * 7
+        else [line] * 10
     )
     radius, reach, thickness = rng.uniform(0.07, 0.12), rng.uniform(0.23, 0.29), rng.uniform(0.2, 0.45)
     groove, pin = pick(rng, [1, 2, 2, 3]), rng.random() < 0.4
+    highest, inset = pick(rng, [6, 9], [5, 1]), rng.uniform(0, 0.18)
+    line = line + (body - line) * pick(rng, [0, rng.uniform(0, 0.5)])
+    shine, gloss = pick(rng, [0, rng.uniform(0.2, 0.5)]), pick(rng, [0, rng.uniform(0, 0.2)])
 
     def make() -> Slab:
-        top = _blank(1, 2, body)
-        stroke(top, np.array([[0.1, 1], [0.9, 1]]) * _PIXELS, line, groove)
+        top = _blank(1, 2, body + (255 - body) * gloss * rng.random())
+        stroke(top, np.array([[inset, 1], [1 - inset, 1]]) * _PIXELS, line, groove)
         if pin:
             disc(top, np.array([0.5, 1]) * _PIXELS, 2.2, hsv(45, 0.6, 0.75))
-        for middle, count in zip((0.5, 1.5), rng.integers(0, 7, 2), strict=True):
+        for middle, count in zip((0.5, 1.5), rng.integers(0, highest + 1, 2), strict=True):
             for spot in _DIE_FACES[count]:
-                disc(top, ((0.5, middle) + spot * reach) * _PIXELS, radius * _PIXELS, colours[count])
+                centre = ((0.5, middle) + spot * reach) * _PIXELS
+                disc(top, centre, radius * _PIXELS, colours[count])
+                if shine:
+                    disc(top, centre + 1, radius * _PIXELS * shine, colours[count] * 0.5 + 110)
         return _solid(top, thickness, 0.08)
 
     return make

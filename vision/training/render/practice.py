@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from scorer.tiles import FACES
 from vision.geometry import UNIT_CORNERS, Array
-from vision.training.render.clutter import CLUTTER, COVERS, cards, chips, moved, paper, western_dominoes
+from vision.training.render.clutter import CLUTTER, COVERS, cards, mahjong, moved, paper, western_dominoes
 from vision.training.render.light import LIGHTS
 from vision.training.render.paint import log_uniform, pick, turn
 from vision.training.render.scene import Floor, Scene, shoot
@@ -13,12 +13,14 @@ from vision.training.render.stage import Camera, Slab
 from vision.training.render.tileset import MATERIALS, TileSet
 
 SIDE = 384
+# Shake causes the most misreadings, so it gets the most practice.
+_ODDS = {"shake": 0.27}
 
 Place = tuple[float, float, float]  # x, y and angle
 
 
 def practice_scene(rng: Generator) -> Scene:
-    zoom = log_uniform(rng, *pick(rng, [(22, 48), (10, 22), (48, 75), (75, 230)], [74, 14, 9, 3]))
+    zoom = log_uniform(rng, *pick(rng, [(22, 48), (10, 22), (48, 75), (75, 230)], [78, 12, 7, 3]))
     camera = Camera(
         size=(SIDE, SIDE),
         zoom=zoom,
@@ -36,27 +38,27 @@ def practice_scene(rng: Generator) -> Scene:
 
     tileless = rng.random() < 0.1
     for _ in range(12 if tileless else pick(rng, [0, 1, 3, 5], [2, 3, 3, 1])):
-        scatter(
-            pick(rng, [*CLUTTER, cards, chips, paper, western_dominoes, western_dominoes, western_dominoes])(
-                rng
-            )
-        )
+        scatter(pick(rng, [*CLUTTER, cards, mahjong, paper, *[western_dominoes] * 3])(rng))
+    if rng.random() < 0.1:
+        # Tiles may lie on cards or paper, so these claim no floor.
+        for _ in range(3):
+            slabs.extend(_drop(rng, camera, Floor(), pick(rng, [cards, paper])(rng), square_on))
     for _ in range(0 if tileless else int(room / 19 * rng.uniform(0.5, 1.3) + 1)):
         places = _cluster(rng, tiles.length)
         slabs.extend(_lay(rng, camera, floor, tiles, places, square_on))
     for slab in [slab for slab in slabs if slab.tile and rng.random() < 0.03]:
         spot = slab.on_table(rng.uniform(-0.6, 0.6, 2) * slab.size)
         slabs.extend(moved(pick(rng, COVERS)(rng)[:2], spot, rng.uniform(0, 2 * np.pi), slab.height))
-    return shoot(rng, camera, slabs, {light for light in LIGHTS if rng.random() < 0.17})
+    return shoot(rng, camera, slabs, {light for light in LIGHTS if rng.random() < _ODDS.get(light, 0.17)})
 
 
 def _cluster(rng: Generator, length: float) -> list[Place]:
     """Tiles side by side, in a block, or in a chain with some laid across it."""
     gap, slip = pick(rng, [(0.01, 0.02), (0.05, 0.1), (0.2, 0.2), (0.55, 0.2)], [4, 4, 1.5, 1])
-    shape = pick(rng, ["row", "block", "chain"], [6, 2, 2])
+    shape = pick(rng, ["row", "block", "chain"], [5, 2, 3])
     places, reach = [], 0.0
     for _ in range(pick(rng, [1, 2, 3, 4, 5, 7], [2, 4, 5, 2, 1, 1])):
-        lengthwise = shape == "chain" and rng.random() < 0.75
+        lengthwise = shape == "chain" and rng.random() < 0.85
         extent = (length if lengthwise else 1) + rng.uniform(0, 2 * gap)
         angle = rng.normal(0, min(gap, 0.25) * 0.3) + lengthwise * np.pi / 2
         places.append((reach + extent / 2, rng.normal(0, slip) * (shape != "block"), angle))

@@ -32,6 +32,9 @@ class TileSet:
         self.pip_depth = pick(rng, [0, rng.uniform(0.05, 0.5)], [1, 5])
         self.pip_shine = pick(rng, [0, rng.uniform(0.1, 0.95)])
         self.pip_crescent = pick(rng, [0, rng.uniform(0.1, 0.6)], [2, 1])
+        # An unpainted or darkened lip round each pip, as a share of its radius.
+        self.pip_lip = pick(rng, [0, rng.uniform(0.1, 0.28)], [5, 1])
+        self.lip_colour = pick(rng, [self.body * 0.4, self.body * 0.5 + 70])
         self._stamps: dict[tuple[float, bool, int], tuple[Array, Array]] = {}
 
     def _choose_colours(self) -> None:
@@ -109,6 +112,8 @@ class TileSet:
         paint = shade[..., None] * (self.red if pip.red else self.plain)
         spot = np.exp(-((x - 0.5 * np.cos(light)) ** 2 + (y + 0.5 * np.sin(light)) ** 2) * 11)
         paint += (255 - paint) * (spot * self.pip_shine)[..., None]
+        if self.pip_lip:
+            paint += (self.lip_colour - paint) * ((reach - 1 + self.pip_lip) * radius).clip(0, 1)[..., None]
         cover = ((1 - reach) * radius + 0.5).clip(0, 1)
         return paint.astype(np.float32), spread(cover.astype(np.float32))
 
