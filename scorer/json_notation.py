@@ -100,9 +100,7 @@ def round_from_json(document: object) -> Round:
     if isinstance(document, list) and len(document) == 1:
         document = document[0]
     if not isinstance(document, dict):
-        raise NotationError(
-            "A JSON round is one object with “table” and “players”. Put several on a line each."
-        )
+        raise NotationError("A JSON round is one object with “table” and “players”. For several, use --each.")
     if document.get("doubts"):
         doubts = _list(document["doubts"], "“doubts”")
         raise DoubtfulRoundError(

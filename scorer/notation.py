@@ -13,6 +13,8 @@ TOO_LONG = "A typed round may be 1 MB at most."
 
 # Text may also start with "[": a tile, or a title in brackets.
 _JSON_START = re.compile(r'[\s\ufeff]*(\{|\[\s*[\[\]{"])')
+# Comments, and the fences of a chat message. No line of valid JSON can start so.
+_ASIDE = re.compile(r"^[ \t\ufeff]*(#|//|```).*", re.MULTILINE)
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
@@ -28,11 +30,18 @@ def parse_round(typed: str | bytes) -> Round:
     text = (typed if isinstance(typed, str) else decode(typed, encoding_of(typed))).lstrip("\ufeff")
     if not text.strip():
         raise NotationError("It is empty.")
-    return round_from_json(load_json(text)) if looks_like_json(text) else round_from_text(text)
+    if looks_like_json(text):
+        return round_from_json(load_json(without_asides(text)))
+    return round_from_text(text)
+
+
+def without_asides(text: str) -> str:
+    """JSON with its comment lines and code fences blanked, so that line numbers still hold."""
+    return _ASIDE.sub("", text)
 
 
 def looks_like_json(text: str) -> bool:
-    return bool(_JSON_START.match(text))
+    return bool(_JSON_START.match(without_asides(text)))
 
 
 def encoding_of(start: bytes) -> str:

@@ -12,7 +12,7 @@ _TABLE_WORDS = {"table", "стіл", "на столі", "桌面", "桌", "桌上
 _RULES_WORD = "rules"
 _RULES = re.compile(r"stakes (\d{1,10}),(\d{1,10}),(\d{1,10}) fee (\d{1,10}) absolute-tie (\w+)", re.ASCII)
 # "#1" starts a name, not a comment.
-_COMMENT_LINE = re.compile(r"#(?!\d)|//")
+_COMMENT_LINE = re.compile(r"#(?!\d)|//|```")
 _BULLET = re.compile(r"[-*•>]\s+")
 _QUOTED_NAME = re.compile(r'("(?:[^"\\]|\\.)*")\s*:')
 _DATE = re.compile(r"\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{2,4}|\b(?:19|20)\d\d\b")
@@ -78,7 +78,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
         line = line.strip().strip(_INVISIBLE).strip()
         if bullet := _BULLET.match(line):
             line = line[bullet.end() :]
-        if any(map(str.isalnum, line)) and not _COMMENT_LINE.match(plain(line[:2])):
+        if any(map(str.isalnum, line)) and not _COMMENT_LINE.match(plain(line[:3])):
             yield number, line
 
 

@@ -118,10 +118,27 @@ def test_json_over_several_lines_is_one_round_even_in_a_batch(daling, saved):
     ] == [-25, 25]
 
 
+@pytest.mark.parametrize("name", ["game", "game.jsonl"])
+@pytest.mark.parametrize(
+    ("game", "statuses"),
+    [
+        (f"# Friday\n```json\n{LINE}// later\n{LINE}```", ["settled", "settled"]),
+        (f"[{LINE.strip()}, 7, {LINE.strip()}]", ["settled", "error", "settled"]),
+        (f"[\n{LINE.strip()},\n{LINE}]", ["settled", "settled"]),
+        (f"[[1, 2]]\n{LINE}", ["error", "settled"]),
+        ("[]", ["error"]),
+    ],
+    ids=["comments", "list", "list over lines", "a list among lines", "empty list"],
+)
+def test_a_batch_may_have_comments_or_be_a_json_list(daling, saved, name, game, statuses):
+    results = daling("settle", "--each", saved(game, name), "--json").results
+    assert [result["status"] for result in results] == statuses
+
+
 def test_json_lines_stream_in_constant_memory(saved):
     game = saved(LINE * 10_000)
     tracemalloc.start()
-    count = sum(1 for _ in read_input(str(game), by_line=True))
+    count = sum(1 for _ in read_input(str(game), each=True))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 10_000

@@ -75,7 +75,7 @@ def test_the_laptops_page_shows_a_code_that_carries_the_key(browser, tmp_path):
         )
         page.close()
     assert (
-        cv2.QRCodeDetector()
+        cv2.QRCodeDetectorAruco()
         .detectAndDecode(cv2.resize(picture, None, fx=2, fy=2))[0]
         .endswith(f":{server.port}/?key={lasting_key(tmp_path)}")
     )

@@ -112,11 +112,13 @@ def test_each_confirmed_round_is_there_once_after_100_abrupt_ends(tmp_path):
     for _ in range(100):
         waiting += [ready_draft() for _ in range(30 - len(waiting))]
         phone = Phone(server.start())
-        ending = threading.Timer(chance.uniform(0, 0.12), server.process.kill)
-        ending.start()
+        # The clock starts after a few rounds, so that a slow machine is also caught in mid-record.
+        lead, ending = chance.randrange(3), threading.Timer(chance.uniform(0, 0.03), server.process.kill)
         try:
             # A request that the end cut off is sent again after the restart, as the page does.
-            while waiting:
+            for sent in range(len(waiting)):
+                if sent == lead:
+                    ending.start()
                 tap = {"do": "record", "draft": waiting[0], "revision": 0, "game_revision": game.revision}
                 assert not phone.send("tap", json.dumps(tap), request=waiting[0]).refused
                 confirmed.append(waiting.pop(0))

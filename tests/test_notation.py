@@ -71,6 +71,8 @@ def test_a_hand_may_be_spelled_in_many_ways(hand):
         json.dumps(RESULT),
         json.dumps(RESULT, indent=2).replace("\n", "\r\n").encode("utf-16"),
         json.dumps([RESULT]),
+        f"```text\n{TYPED}```",
+        f"// Friday\n```json\n{json.dumps(RESULT, indent=2)}\n```\n",
         json.dumps(RESULT | {"house_rules": None, "later": {"key": 1}}).encode("utf-8-sig"),
         json.dumps(RESULT | {"house_rules": {"stakes": [3.0, 7.0, 15.0]}}).replace('"6:5"', '"[5|6]"'),
     ],

@@ -56,7 +56,7 @@ def _outcomes(options: Namespace) -> Iterator[Outcome]:
         )
     elif options.each:
         yield from (
-            _settle([item], options) for name in options.inputs for item in read_input(name, by_line=True)
+            _settle([item], options) for name in options.inputs for item in read_input(name, each=True)
         )
     else:
         try:

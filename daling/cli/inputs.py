@@ -1,6 +1,7 @@
 """Tells photos from typed rounds by their content, and streams JSON Lines."""
 
 import io
+import json
 import os
 import sys
 from collections.abc import Iterator
@@ -11,12 +12,14 @@ from pathlib import Path
 from typing import BinaryIO
 
 from scorer import NotationError
-from scorer.notation import MOST_BYTES, TOO_LONG, decode, encoding_of, looks_like_json
+from scorer.json_notation import load_json
+from scorer.notation import MOST_BYTES, TOO_LONG, decode, encoding_of, looks_like_json, without_asides
 from scorer.spelling import TILE, plain
 from vision import formats, limits
 from vision.errors import PhotoError
 
 _START_BYTES = 4096
+_BLANK = "\ufeff\x1a \t\r\n"
 
 
 @dataclass(frozen=True)
@@ -40,18 +43,20 @@ class Unusable:
 Input = Picture | Typed | Unusable
 
 
-def read_input(name: str, by_line: bool = False, photo_only: bool = False) -> Iterator[Input]:
-    """What a file holds: one thing, or with `by_line` one for each line of JSON Lines."""
+def read_input(name: str, each: bool = False, photo_only: bool = False) -> Iterator[Input]:
+    """What a file holds: one thing, or with `each` every round of JSON Lines or of a JSON list."""
     try:
         with _opened(name) as file:
             start = file.read(_START_BYTES)
             if photo_only or formats.format_of(start):
                 limits.check_length(os.fstat(file.fileno()).st_size)
                 yield Picture(name, start + file.read(limits.MOST_BYTES))
-            elif by_line and _is_json_lines(name, start):
+            elif each and _is_json_lines(name, start):
                 yield from _lines(name, start, file)
+            elif _is_json_list(text := _typed_text(start, file)) and each:
+                yield from _items(name, text)
             else:
-                yield Typed(name, _typed_text(start, file))
+                yield Typed(name, text)
     except OSError as error:
         yield Unusable(name, f"It cannot be read: {error.strerror}.")
     except (NotationError, PhotoError) as error:
@@ -72,18 +77,35 @@ def _typed_text(start: bytes, file: BinaryIO) -> str:
     if len(data) > MOST_BYTES:
         raise NotationError(TOO_LONG)
     glance = data.decode(encoding, "replace")
-    if glance.strip("\ufeff \t\r\n") and not (looks_like_json(glance) or TILE.search(plain(glance))):
+    if glance.strip(_BLANK) and not (looks_like_json(glance) or TILE.search(plain(glance))):
         raise neither
     return decode(data, encoding)
 
 
+def _is_json_list(text: str) -> bool:
+    return looks_like_json(text) and without_asides(text).lstrip(_BLANK).startswith("[")
+
+
+def _items(name: str, text: str) -> list[Input]:
+    items = load_json(without_asides(text).lstrip("\ufeff"))
+    if not (isinstance(items, list) and items):
+        raise NotationError("It is empty.")
+    return [
+        Typed(f"{name}:{number}", json.dumps(item))
+        if isinstance(item, dict)
+        else Unusable(f"{name}:{number}", "The item is not a JSON object.")
+        for number, item in enumerate(items, 1)
+    ]
+
+
 def _is_json_lines(name: str, start: bytes) -> bool:
     """A JSON document that spans lines has no whole object on one line at the left margin."""
-    lines = start.decode(encoding_of(start), "replace").lstrip("\ufeff \t\r\n").splitlines()
+    lines = without_asides(start.decode(encoding_of(start), "replace")).lstrip(_BLANK).splitlines()
+    if not lines or lines[0].strip() == "[":
+        return False
     whole_objects = (line.startswith("{") and line.rstrip().endswith("}") for line in lines)
-    if name.lower().endswith((".jsonl", ".ndjson")):
-        return bool(lines)
-    return any(islice(whole_objects, 3)) and not lines[0].startswith("[")
+    named_so = name.lower().endswith((".jsonl", ".ndjson")) and not lines[0].startswith("[{")
+    return named_so or any(islice(whole_objects, 3))
 
 
 class _Rejoined(io.RawIOBase):
@@ -113,5 +135,5 @@ def _lines(name: str, start: bytes, file: BinaryIO) -> Iterator[Input]:
             yield Unusable(source, "The line is not Unicode text. Save the file as UTF-8.")
         elif looks_like_json(line):
             yield Typed(source, line)
-        elif line.strip("\ufeff\x1a \t\n"):
+        elif without_asides(line).strip(_BLANK):
             yield Unusable(source, "The line is not a JSON object.")

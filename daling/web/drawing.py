@@ -58,7 +58,7 @@ def mark(pieces: list[Piece], number: int, photo: Snapshot) -> Mark | None:
     top = max(edge - photo.width * 0.02, photo.width * 0.03)
     return Mark(
         outline=" ".join(f"{x:.0f},{y:.0f}" for x, y in hull),
-        left=round(min(max(x / photo.width * 100, 14), 86), 1),
+        left=round(min(max(x / photo.width * 100, 0), 100), 1),
         top=round(float(top) / photo.height * 100, 1),
         window=f"{middle[0] - reach:.0f} {middle[1] - reach:.0f} {2 * reach:.0f} {2 * reach:.0f}",
     )
