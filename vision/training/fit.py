@@ -11,44 +11,38 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from vision.training.muon import Muon
+
 Model = TypeVar("Model", bound=nn.Module)
 Batch = TypeVar("Batch")
 
 _STEPS_A_CHECKPOINT = 250
 _PEAK_RATE = 3e-3
+_WEIGHT_DECAY = 0.05
 # Without these instructions, bfloat16 is slower than full precision.
 _HAS_BF16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-class _Optimisers:
+def _optimisers(model: nn.Module) -> list[torch.optim.Optimizer]:
     """Muon for the hidden convolutions, where it learns faster, and AdamW for the rest."""
-
-    def __init__(self, model: nn.Module) -> None:
-        weights = [weight for weight in model.parameters() if weight.requires_grad]
-        self._kernels = [weight for weight in weights if weight.ndim == 4 and min(weight.shape[:2]) >= 16]
-        rest = [weight for weight in weights if all(weight is not kernel for kernel in self._kernels)]
-        # Muon takes only matrices, so it gets views of the kernels.
-        self._matrices = [_as_matrix(kernel.detach()) for kernel in self._kernels]
-        groups: list[dict[str, Any]] = [
-            {"params": [weight for weight in rest if weight.ndim > 1]},
-            {"params": [weight for weight in rest if weight.ndim <= 1], "weight_decay": 0},
-        ]
-        self.both = (
-            torch.optim.Muon(self._matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True),
-        )
-
-    def step(self, rate: float) -> None:
-        for kernel, matrix in zip(self._kernels, self._matrices, strict=True):
-            matrix.grad = None if kernel.grad is None else _as_matrix(kernel.grad)
-        for optimiser in self.both:
-            for group in optimiser.param_groups:
-                group["lr"] = rate
-            optimiser.step()
+    weights = [weight for weight in model.parameters() if weight.requires_grad]
+    kernels = [weight for weight in weights if weight.ndim == 4 and min(weight.shape[:2]) >= 16]
+    rest = [weight for weight in weights if all(weight is not kernel for kernel in kernels)]
+    groups: list[dict[str, Any]] = [
+        {"params": [weight for weight in rest if weight.ndim > 1]},
+        {"params": [weight for weight in rest if weight.ndim <= 1], "weight_decay": 0},
+    ]
+    return [
+        Muon(kernels, _WEIGHT_DECAY),
+        torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True),
+    ]
 
 
-def _as_matrix(kernel: Tensor) -> Tensor:
-    return kernel.permute(0, 2, 3, 1).view(len(kernel), -1)
+def _step(optimisers: list[torch.optim.Optimizer], rate: float) -> None:
+    for optimiser in optimisers:
+        for group in optimiser.param_groups:
+            group["lr"] = rate
+        optimiser.step()
 
 
 def fit(
@@ -62,12 +56,12 @@ def fit(
 ) -> None:
     """Train from the checkpoint to step `pause` of `steps`. A resumed run sees the same batches."""
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    optimisers = _Optimisers(model)
+    optimisers = _optimisers(model)
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, weights_only=True)
         model.load_state_dict(saved["model"])
-        for optimiser, state in zip(optimisers.both, saved["optimisers"], strict=True):
+        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
             optimiser.load_state_dict(state)
         done = saved["steps"]
     with tqdm(desc=checkpoint.stem, total=steps, initial=done, unit="step", mininterval=5) as progress:
@@ -81,12 +75,12 @@ def fit(
                     loss = loss_of(model, batch)
                 torch.autograd.backward(loss)
                 nn.utils.clip_grad_norm_(model.parameters(), 5)
-                optimisers.step(_rate(step, steps))
+                _step(optimisers, _rate(step, steps))
                 losses.append(loss.item())
                 progress.update()
             progress.set_postfix(loss=f"{np.mean(losses):.4f}")
             draft = checkpoint.with_suffix(".draft")
-            states = [optimiser.state_dict() for optimiser in optimisers.both]
+            states = [optimiser.state_dict() for optimiser in optimisers]
             torch.save({"model": model.state_dict(), "optimisers": states, "steps": stop}, draft)
             draft.replace(checkpoint)
     model.eval()
