@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 
 from tests.examples import dealt, laid, photo_of, snap
 from tests.serving import Phone
-from vision.training.render.clutter import coin, moved
+from vision.training.render.clutter import coin
+from vision.training.render.props import moved
 from vision.training.render.scene import shoot
 
 NAMES = ["=1+1", "<b>x</b>", "**x**", "Оля 陳"]

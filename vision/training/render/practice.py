@@ -5,9 +5,12 @@ from numpy.random import Generator
 
 from scorer.tiles import FACES
 from vision.geometry import UNIT_CORNERS, Array
-from vision.training.render.clutter import CLUTTER, COVERS, cards, mahjong, moved, paper, western_dominoes
+from vision.training.render.cards import cards
+from vision.training.render.clutter import CLUTTER, COVERS, paper
 from vision.training.render.light import LIGHTS
+from vision.training.render.lookalikes import mahjong, western_dominoes
 from vision.training.render.paint import log_uniform, pick, turn
+from vision.training.render.props import moved
 from vision.training.render.scene import Floor, Scene, shoot
 from vision.training.render.stage import Camera, Slab
 from vision.training.render.tileset import MATERIALS, TileSet

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.random import Generator
 
 from scorer.rounds import Round
-from vision.training.render.clutter import CLUTTER, chips, moved
+from vision.training.render.clutter import CLUTTER, chips
 from vision.training.render.layouts import LAYOUTS, Placed, corners_of, deal, lay_out
 from vision.training.render.light import LIGHTS
 from vision.training.render.paint import pick
+from vision.training.render.props import moved
 from vision.training.render.scene import Floor, Scene, shoot
 from vision.training.render.stage import Camera, Slab
 from vision.training.render.tileset import MATERIALS, TileSet

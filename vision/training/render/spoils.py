@@ -8,10 +8,12 @@ import numpy as np
 
 from scorer.tiles import FULL_SET
 from vision.geometry import Array
-from vision.training.render.clutter import COVERS, moved, western_set
+from vision.training.render.clutter import COVERS
 from vision.training.render.layouts import TABLE, Placed, corners_of, lay_out, shifted
 from vision.training.render.light import from_jpeg, to_jpeg
+from vision.training.render.lookalikes import western_set
 from vision.training.render.paint import pick, polygon, spread, turn
+from vision.training.render.props import moved
 from vision.training.render.rounds import Table
 from vision.training.render.stage import Camera
 
