@@ -16,12 +16,20 @@ from vision.identify import identify
 from vision.locate import locate
 from vision.networks import load_networks
 from vision.photo import Photo
-from vision.survey import FIRST_LOOK, tile_width
+from vision.scale import tile_widths
+from vision.survey import FIRST_LOOK
 from vision.training.detector import keep_ultralytics_offline
 from vision.views import scaled_view
 
 _DALING = "from daling.cli import main; sys.exit(main(sys.argv[1:]))"
-_STOCK = "from ultralytics import YOLO; YOLO(sys.argv[1]).predict(sys.argv[2], imgsz=1024, verbose=False)"
+# On a CPU, stock's warm-up only imports torchvision, which oriented boxes do not use and which does not
+# load beside every build of torch. Skipping it favours stock.
+_STOCK = """
+from ultralytics import YOLO
+from ultralytics.nn.autobackend import AutoBackend
+AutoBackend.warmup = lambda *_, **__: None
+YOLO(sys.argv[1]).predict(sys.argv[2], imgsz=1024, verbose=False)
+"""
 _HEAVY = ("numpy", "cv2", "PIL", "onnxruntime", "streamlit", "starlette")
 
 
@@ -41,15 +49,13 @@ def main() -> None:
 
 def _stages(path: Path) -> str:
     networks, photo = load_networks(), Photo(path)
-    width = tile_width(photo, networks)
-    assert width
-    side = max(photo.size) * FIRST_LOOK / width
+    side = max(photo.size) * FIRST_LOOK / next(tile_widths(photo, networks))
     found = locate(scaled_view(photo, side), networks.detector)
     times = medians(
         lambda: Photo(path),
-        lambda: tile_width(photo, networks),
+        lambda: next(tile_widths(photo, networks)),
         lambda: locate(scaled_view(photo, side), networks.detector),
-        lambda: identify(photo, found, networks),
+        lambda: identify(photo, found, networks, FIRST_LOOK),
     )
     return "Open {:.0f} ms, find the scale {:.0f} ms, locate {:.0f} ms, identify {:.0f} ms.".format(
         *(1000 * time for time in times)
@@ -59,10 +65,12 @@ def _stages(path: Path) -> str:
 def _loaded(photo: Path, weights: Path) -> None:
     import torch
     from ultralytics import YOLO
+    from ultralytics.nn.autobackend import AutoBackend
 
     # Untrained weights run the same network. They find nothing, which spares stock its NMS.
     YOLO("yolo26n-obb.yaml").save(weights)
     model = YOLO(weights)
+    AutoBackend.warmup = lambda *_, **__: None  # as in _STOCK
 
     def stock(threads: int) -> None:
         torch.set_num_threads(threads)

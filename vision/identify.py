@@ -12,7 +12,7 @@ from vision.photo import Photo
 from vision.tensors import HIDDEN, NOT_A_TILE, nudge, straighten
 
 # A tile is this many pixels wide in a crop, so a finer decode adds nothing.
-_DETAIL_WIDTH = 22
+FULL_DETAIL = 22
 _PLAIN_ENOUGH = 0.99
 _SMALL_NUDGE = 0.1
 # Pips start about a tenth of a width from a tile's edge.
@@ -36,10 +36,13 @@ class Looks(NamedTuple):
     colour_logits: Array
 
 
-def identify(photo: Photo, candidates: Candidates, networks: Networks) -> list[Sighting]:
+def identify(
+    photo: Photo, candidates: Candidates, networks: Networks, detail: float = FULL_DETAIL
+) -> list[Sighting]:
+    """`detail` is how many pixels wide a tile must be in the decode that it is cut from."""
     if not len(candidates.scores):
         return []
-    outlines, pip_logits, colour_logits = examine(photo, candidates.outlines, networks)
+    outlines, pip_logits, colour_logits = examine(photo, candidates.outlines, networks, detail)
     calibration = networks.calibration
     classes = softmax(pip_logits / calibration.pip_temperature)
     presence = classes[:, :NOT_A_TILE].sum(axis=1)
@@ -58,9 +61,9 @@ def identify(photo: Photo, candidates: Candidates, networks: Networks) -> list[S
     return [Sighting(*row) for row in zip(*columns, strict=True)]
 
 
-def examine(photo: Photo, outlines: Array, networks: Networks) -> Looks:
+def examine(photo: Photo, outlines: Array, networks: Networks, detail: float = FULL_DETAIL) -> Looks:
     """Classify each outline; where that is not plain, correct the outline and look from both ends."""
-    pixels = photo.pixels(max(photo.size) * _DETAIL_WIDTH / np.median(widths(outlines)))
+    pixels = photo.pixels(max(photo.size) * detail / np.median(widths(outlines)))
     scale = np.divide(pixels.shape[1::-1], photo.size)
     first, moved = _look(pixels, outlines * scale, networks)
     classes = softmax(first.pip_logits)

@@ -1,0 +1,36 @@
+"""How wide a photo's tiles are, so that it can be scaled to suit the detector."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from vision.consensus import outlines_of
+from vision.geometry import Array, widths
+from vision.identify import Sighting, identify
+from vision.locate import locate
+from vision.networks import Networks
+from vision.photo import Photo
+from vision.views import scaled_view
+
+# The detector knows tiles 5 to 40 px wide. These long sides cover a far table down to one tile.
+_USUAL_SIDE, _OTHER_SIDES = 384, (1024, 200, 110, 56)
+ENOUGH_FOR_THE_SCALE = 5
+
+
+def tile_widths(photo: Photo, networks: Networks) -> Iterator[float]:
+    """A quick guess in pixels if there is one, then a thorough one if tiles show at any scale."""
+    usual = locate(scaled_view(photo, _USUAL_SIDE), networks.detector)
+    if (firm := usual.scores > 0.6).sum() >= ENOUGH_FOR_THE_SCALE:
+        width = float(np.median(widths(usual.outlines[firm])))
+        if 5.5 < width * _USUAL_SIDE / max(photo.size) < 32:
+            yield width
+    # Few tiles, or very large or small ones: the classifier says which scale shows real ones.
+    sides = [side for side in _OTHER_SIDES if side < 2 * max(photo.size)]
+    searches = [usual, *(locate(scaled_view(photo, side), networks.detector) for side in sides)]
+    best = max((identify(photo, found, networks) for found in searches), key=lambda look: _worths(look).sum())
+    if best:
+        yield float(np.median(widths(outlines_of(best))[_worths(best) >= _worths(best).max() / 2]))
+
+
+def _worths(look: list[Sighting]) -> Array:
+    return np.array([one.score * (one.presence * (1 - one.hidden)) ** 8 for one in look])
