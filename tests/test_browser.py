@@ -1,7 +1,7 @@
 """The page in headless Chromium, at phone size."""
 
 from collections import Counter
-from itertools import product
+from itertools import combinations, product
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -244,3 +244,14 @@ def test_the_language_follows_the_browser_until_it_is_switched(visit, locale, sa
         screen.tap(f"nav a >> nth={tab}")
     screen.press("English").page.reload()
     expect(screen.settled().page.locator("nav")).to_contain_text("Players")
+
+
+def test_names_on_the_photo_do_not_hide_one_another(visit):
+    screen = visit(locale="uk").photograph(photo_of(dealt(2, 5), "seated"))
+    boxes = [label.bounding_box() for label in screen.page.locator(".photo .label").all()]
+    assert len(boxes) == 5
+    for one, other in combinations(boxes, 2):
+        assert any(
+            one[start] + one[size] <= other[start] or other[start] + other[size] <= one[start]
+            for start, size in (("x", "width"), ("y", "height"))
+        )

@@ -36,6 +36,14 @@ def test_hands_follow_the_order_of_their_photos():
     assert tiles_of(read_round(*photos_by_seat(1, TABLE, 0)).to_round()) == (table, [bo, ann])
 
 
+def test_hands_seen_from_afar_are_still_told_apart_by_place():
+    near = Image.open(io.BytesIO(photo_of(ROUND, "seated")))
+    far, file = Image.new("RGB", (4000, 4000), near.getpixel((0, 0))), io.BytesIO()
+    far.paste(near, (2000 - near.width // 2, 2000 - near.height // 2))
+    far.save(file, "JPEG", quality=90)
+    assert read_round(file.getvalue()).places == ("at the bottom", "at the top")
+
+
 def test_one_tile_may_fill_the_frame():
     table = laid(tilt=0)
     table.placed = shifted(table.placed[:1], -table.placed[0].centre)

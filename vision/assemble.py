@@ -6,7 +6,7 @@ import numpy as np
 
 from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS
 from vision.arrange import Cluster, Hand, arrange
-from vision.consensus import Survey, faint_spot
+from vision.consensus import Survey, faint_spot, outlines_of
 from vision.doubts import MESSAGES, Code, Doubt, place_in_words
 from vision.geometry import Array, centres
 from vision.identify import Sighting
@@ -56,7 +56,7 @@ def assemble(surveys: Sequence[Survey], verdicts: Sequence[Verdict]) -> Reading:
     faults += _repeated_hands(hands, tiles)
 
     def place(photo: int, point: Array) -> str:
-        return place_in_words(point, surveys[photo].size) + (
+        return place_in_words(point, outlines_of(surveys[photo].tiles)) + (
             f" of photo {photo + 1}" if len(surveys) > 1 else ""
         )
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from vision.geometry import Array
 
 Code = Literal[
@@ -66,6 +68,11 @@ class Doubt:
     point: tuple[float, float] | None = None
 
 
-def place_in_words(point: Array, size: tuple[int, int]) -> str:
-    column, row = (min(max(int(3 * value / side), 0), 2) for value, side in zip(point, size, strict=True))
+def place_in_words(point: Array, outlines: Array) -> str:
+    """Where a point lies among a photo's tiles. Seen from afar, they may all be mid-frame."""
+    corners = outlines.reshape(-1, 2)
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    # A single row has no top or bottom.
+    span = np.maximum(high - low, (high - low).max() / 2)
+    column, row = np.digitize((point - (low + high) / 2) / span, (-1 / 6, 1 / 6)).tolist()
     return _PLACES[row][column]

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from daling.ledger.rounds import Chips
-from daling.sheet import Piece, Snapshot
+from daling.sheet import Piece, Sheet, Snapshot
 from scorer import Tile
 
 # A tile is 40 by 96. These are one half's pips, measured from its own end.
@@ -23,6 +23,8 @@ _HALVES = {
 
 CHART_WIDTH, CHART_HEIGHT = 250, 170
 _LABEL_HEIGHT = 14
+# A name on a photo, in per cent of the photo's width on a phone.
+_NAME_WIDTH, _NAME_HEIGHT = 30, 6.5
 
 
 def pips(tile: Tile) -> list[tuple[int, int, bool]]:
@@ -62,6 +64,17 @@ def mark(pieces: list[Piece], number: int, photo: Snapshot) -> Mark | None:
         top=round(float(top) / photo.height * 100, 1),
         window=f"{middle[0] - reach:.0f} {middle[1] - reach:.0f} {2 * reach:.0f} {2 * reach:.0f}",
     )
+
+
+def named_marks(sheet: Sheet, number: int, photo: Snapshot) -> dict[int, Mark]:
+    """The marks of the hands in one photo. A name that would hide another moves down its own hand."""
+    found = [(hand, one) for hand in range(len(sheet.owners)) if (one := mark(sheet.at(hand), number, photo))]
+    marks: dict[int, Mark] = {}
+    for hand, one in sorted(found, key=lambda entry: entry[1].top):
+        above = [other.top for other in marks.values() if abs(other.left - one.left) < _NAME_WIDTH]
+        clear = max(above) + _NAME_HEIGHT * photo.width / photo.height if above else 0
+        marks[hand] = one._replace(top=round(max(one.top, clear), 1))
+    return dict(sorted(marks.items()))
 
 
 class Line(NamedTuple):
