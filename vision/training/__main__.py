@@ -12,7 +12,8 @@ from vision.training.mining import false_finds_path, mine_false_finds
 from vision.training.store import Stream, render_scenes
 
 # Training pauses at these shares of its steps to collect the detector's mistakes.
-_PAUSES = (0.1, 0.4)
+_PAUSES = (0.1, 0.4, 0.5)
+_SCENES_A_WHOLE_PHOTO = 60
 _WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     # glibc otherwise hands each large tensor back to the system, and every step pays to map it again.
@@ -60,11 +61,17 @@ def _keep_recipe(options: argparse.Namespace) -> None:
 def _train(options: argparse.Namespace) -> None:
     from vision.training.jobs import Leg, train_classifiers, train_detector
 
-    shards = render_scenes(options.run / "scenes", options.seed, Stream.TRAINING, options.scenes)
-    for number, share in enumerate((*_PAUSES, 1)):
+    def render(stream: Stream, count: int) -> list[Path]:
+        return render_scenes(options.run / "scenes", options.seed, stream, max(1, count))
+
+    shards = render(Stream.TRAINING, options.scenes)
+    # Crowded scenes teach the most per step, so the barer windows join only for the last leg.
+    with_windows = shards + render(Stream.WINDOWS, options.scenes // _SCENES_A_WHOLE_PHOTO)
+    legs = [*((shards, share) for share in _PAUSES), (with_windows, 1)]
+    for number, (scenes, share) in enumerate(legs):
         if false_finds_path(options.run, number).exists():
             continue
-        leg = Leg(options.run, shards, options.seed, share, threads=max(1, (os.cpu_count() or 1) // 2))
+        leg = Leg(options.run, scenes, options.seed, share, threads=max(1, (os.cpu_count() or 1) // 2))
         with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
             jobs = [
                 pool.submit(train_detector, leg, options.detector_steps),
@@ -73,14 +80,11 @@ def _train(options: argparse.Namespace) -> None:
             for job in jobs:
                 job.result()
             if share < 1:
-                mine_false_finds(pool, options.run, shards, number)
+                mine_false_finds(pool, options.run, legs[number + 1][0], number)
 
     from vision.training.calibrate import calibrate
 
-    unseen = render_scenes(
-        options.run / "scenes", options.seed, Stream.CALIBRATION, max(1, options.scenes // 20)
-    )
-    calibrate(options.run / "models", unseen)
+    calibrate(options.run / "models", render(Stream.CALIBRATION, options.scenes // 20))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from tqdm import tqdm
 from scorer.tiles import FACES
 from vision.training.render.practice import practice_scene
 from vision.training.render.scene import Scene
+from vision.training.render.windows import window_scenes
 
 _SHARD = 100
 
@@ -25,6 +26,7 @@ class Stream(IntEnum):
     CALIBRATION = 1
     FAIR_ROUNDS = 2
     SPOILED_ROUNDS = 3
+    WINDOWS = 4
 
 
 def render_scenes(folder: Path, seed: int, stream: Stream, count: int) -> list[Path]:
@@ -40,7 +42,11 @@ def _render_shard(folder: Path, seed: int, stream: Stream, numbers: range) -> Pa
     if path.exists():
         return path
     cv2.setNumThreads(1)
-    scenes = [practice_scene(np.random.default_rng([seed, stream, number])) for number in numbers]
+    rngs = [np.random.default_rng([seed, stream, number]) for number in numbers]
+    if stream == Stream.WINDOWS:
+        scenes = [scene for rng in rngs for scene in window_scenes(rng)]
+    else:
+        scenes = [practice_scene(rng) for rng in rngs]
     draft = path.with_suffix(".draft.npz")
     np.savez(
         draft,
