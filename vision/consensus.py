@@ -40,12 +40,12 @@ def weigh(size: tuple[int, int], looks: Sequence[Sequence[Sighting]]) -> Survey:
         return Survey(size, [], [])
     outlines, plane = outlines_of(sightings), None
     evidence = np.array([_log_odds(one.presence) + 1.5 * _log_odds(one.score) for one in sightings])
-    kept = _without_overlaps(outlines, evidence)
+    kept = _without_overlaps(outlines, evidence, size)
     firm = [number for number in kept if evidence[number] > _TILE_EVIDENCE and sightings[number].hidden < 0.5]
     if len(firm) >= _FEWEST_TILES_FOR_A_PLANE:
         plane = fit_plane(outlines[firm])
         evidence -= np.minimum((plane.misfits(outlines) / _MISFIT_SCALE) ** 2, _MOST_MISFIT_PENALTY)
-        kept = _without_overlaps(outlines, evidence)
+        kept = _without_overlaps(outlines, evidence, size)
     tiles = [sightings[number] for number in kept if evidence[number] > _TILE_EVIDENCE]
     return Survey(
         size, tiles, [(sightings[number], evidence[number]) for number in kept[len(tiles) :]], plane
@@ -103,17 +103,20 @@ def _averaged(alike: list[Sighting]) -> Sighting:
     )
 
 
-def _without_overlaps(outlines: Array, evidence: Array) -> list[int]:
+def _without_overlaps(outlines: Array, evidence: Array, size: tuple[int, int]) -> list[int]:
     """Tiles do not lie on one another, so each sighting gives way to better ones. Best first."""
     points = centres(outlines)[:, None] + _SPOTS @ axes(outlines)
     within = np.abs(in_tile_frame(outlines, points.reshape(-1, 2))).max(axis=2) < 0.5
     within = within.reshape(len(outlines), len(outlines), len(_SPOTS))
+    # A cut tile is judged by its part in the frame, which must be its own.
+    shown = ((points > 0) & (points < size)).all(axis=2)
+    shown[~shown.any(axis=1)] = True
     covers = within.mean(axis=2) > 0.5
     kept: list[int] = []
     for number in np.argsort(-evidence).tolist():
         if (
             evidence[number] > _GLIMPSE_EVIDENCE
-            and within[kept, number].any(axis=0).mean() < 0.3
+            and within[kept, number].any(axis=0)[shown[number]].mean() < 0.3
             and not covers[number, kept].any()
         ):
             kept.append(number)

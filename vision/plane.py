@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.geometry import USUAL_LENGTH, Array, axes, centres, mapped, widths
+from vision.geometry import USUAL_LENGTH, Array, axes, centres, from_axes, mapped, widths
 
 # A sound outline's size and shape are within about this share of the set's.
 _USUAL_MISFIT = 0.1
+# Across and along, with the little play that touching tiles have.
+_NEIGHBOURS = np.array([[1.06, 0], [-1.06, 0], [0, 1.03], [0, -1.03]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,25 @@ class Plane:
         width, length = np.linalg.norm(across, axis=1), np.linalg.norm(along, axis=1)
         skew = (across * along).sum(axis=1) / (width * length)
         return np.asarray(np.abs([np.log(width), np.log(length / self.length), skew * 0.7]).max(axis=0))
+
+    def squared(self, outlines: Array) -> Array:
+        """Each outline with its own place and direction, but the set's size and square corners."""
+        return self._tiles_at(*self._poses(outlines))
+
+    def beside(self, outlines: Array) -> Array:
+        """Where a tile would lie that touched either side or either end of each."""
+        middles, tile_axes = self._poses(outlines)
+        places = middles[:, None] + _NEIGHBOURS @ tile_axes
+        return self._tiles_at(places.reshape(-1, 2), tile_axes.repeat(len(_NEIGHBOURS), axis=0))
+
+    def _poses(self, outlines: Array) -> tuple[Array, Array]:
+        from_above = mapped(outlines, self.overhead)
+        # The nearest rotation. The long axis counts for more, since its direction is the surer.
+        left, _, right = np.linalg.svd(axes(from_above))
+        return centres(from_above), left @ right * [[1], [self.length]]
+
+    def _tiles_at(self, middles: Array, tile_axes: Array) -> Array:
+        return mapped(from_axes(middles, tile_axes), np.linalg.inv(self.overhead))
 
 
 def fit_plane(outlines: Array) -> Plane:

@@ -18,7 +18,7 @@ _CLEAR = 0.8
 _MOST_HIDDEN = 0.3
 _LEAST_PRESENCE = 0.8
 # The colour classifier objects when it gives the face's red count less than this.
-_LEAST_RED_SUPPORT = 0.1
+LEAST_RED_SUPPORT = 0.1
 
 
 class Verdict(NamedTuple):
@@ -39,7 +39,7 @@ def judge(sighting: Sighting, allowed: Array | None = None) -> Verdict:
         (sighting.cut, "cut-tile"),
         (sighting.hidden > _MOST_HIDDEN, "covered-tile"),
         (overruled, "extra-copy"),
-        (sighting.reds[RED_CLASS[order[0]]] < _LEAST_RED_SUPPORT, "colour-clash"),
+        (sighting.reds[RED_CLASS[order[0]]] < LEAST_RED_SUPPORT, "colour-clash"),
         (confidence < SURE or sighting.presence < _LEAST_PRESENCE, "unsure-face"),
     ]
     doubt = next((code for found, code in findings if found), None)

@@ -15,6 +15,8 @@ from vision.views import scaled_view
 # The detector knows tiles 5 to 40 px wide. These long sides cover a far table down to one tile.
 _USUAL_SIDE, _OTHER_SIDES = 384, (1024, 200, 110, 56)
 ENOUGH_FOR_THE_SCALE = 5
+# In pixels of the photo. A narrower tile shows no pips, and the grain of a table can pass for one.
+_NARROWEST = 8
 
 
 def tile_widths(photo: Photo, networks: Networks) -> Iterator[float]:
@@ -27,7 +29,9 @@ def tile_widths(photo: Photo, networks: Networks) -> Iterator[float]:
     # Few tiles, or very large or small ones: the classifier says which scale shows real ones.
     sides = [side for side in _OTHER_SIDES if side < 2 * max(photo.size)]
     searches = [usual, *(locate(scaled_view(photo, side), networks.detector) for side in sides)]
-    best = max((identify(photo, found, networks) for found in searches), key=lambda look: _worths(look).sum())
+    looks = [identify(photo, found, networks) for found in searches]
+    legible = [[one for one in look if widths(one.outline) > _NARROWEST] for look in looks]
+    best = max(legible, key=lambda look: _worths(look).sum())
     if best:
         yield float(np.median(widths(outlines_of(best))[_worths(best) >= _worths(best).max() / 2]))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from vision.closeup import close_up
 from vision.consensus import Survey, outlines_of, weigh
 from vision.identify import FULL_DETAIL, Sighting, identify
 from vision.locate import locate
@@ -40,4 +41,5 @@ def surveys(photo: Photo, networks: Networks) -> Iterator[Survey]:
         else:
             view = scaled_view(photo, max(photo.size) * tile_pixels / width)
         looks.append(look(evened(view, tile_pixels) if number == 0 else view))
-        yield (found := weigh(photo.size, looks))
+        found = weigh(photo.size, looks)
+        yield (found := close_up(photo, found, networks) if number else found)

@@ -12,7 +12,7 @@ from vision.training.mining import false_finds_path, mine_false_finds
 from vision.training.store import Stream, render_scenes
 
 # Training pauses at these shares of its steps to collect the detector's mistakes.
-_PAUSES = (0.1, 0.4, 0.5)
+_PAUSES = (0.1, 0.4)
 _SCENES_A_WHOLE_PHOTO = 60
 _WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
@@ -65,13 +65,11 @@ def _train(options: argparse.Namespace) -> None:
         return render_scenes(options.run / "scenes", options.seed, stream, max(1, count))
 
     shards = render(Stream.TRAINING, options.scenes)
-    # Crowded scenes teach the most per step, so the barer windows join only for the last leg.
-    with_windows = shards + render(Stream.WINDOWS, options.scenes // _SCENES_A_WHOLE_PHOTO)
-    legs = [*((shards, share) for share in _PAUSES), (with_windows, 1)]
-    for number, (scenes, share) in enumerate(legs):
+    shards += render(Stream.WINDOWS, options.scenes // _SCENES_A_WHOLE_PHOTO)
+    for number, share in enumerate((*_PAUSES, 1)):
         if false_finds_path(options.run, number).exists():
             continue
-        leg = Leg(options.run, scenes, options.seed, share, threads=max(1, (os.cpu_count() or 1) // 2))
+        leg = Leg(options.run, shards, options.seed, share, threads=max(1, (os.cpu_count() or 1) // 2))
         with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
             jobs = [
                 pool.submit(train_detector, leg, options.detector_steps),
@@ -80,7 +78,7 @@ def _train(options: argparse.Namespace) -> None:
             for job in jobs:
                 job.result()
             if share < 1:
-                mine_false_finds(pool, options.run, legs[number + 1][0], number)
+                mine_false_finds(pool, options.run, shards, number)
 
     from vision.training.calibrate import calibrate
 

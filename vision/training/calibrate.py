@@ -13,6 +13,7 @@ from vision.identify import examine
 from vision.locate import locate
 from vision.networks import Calibration, Networks, load_networks
 from vision.photo import Photo
+from vision.reconcile import LEAST_RED_SUPPORT, SURE
 from vision.survey import FIRST_LOOK
 from vision.tensors import RED_CLASS
 from vision.training.render.scene import Scene
@@ -53,7 +54,8 @@ def calibrate(models: Path, shards: list[Path]) -> None:
         key=lambda one: surprise(one.faces(pips, colour), faces),
     )
     path.write_text(json.dumps(asdict(fitted), indent=2) + "\n")
-    _report(fitted.faces(pips, colour), faces)
+    _report_confidence(fitted.faces(pips, colour), faces)
+    _report_colour(fitted, pips, colour, faces)
 
 
 def _named_looks(scene: Scene, networks: Networks) -> tuple[Array, Array, Array] | None:
@@ -79,7 +81,7 @@ def _named_looks(scene: Scene, networks: Networks) -> tuple[Array, Array, Array]
     )
 
 
-def _report(odds: Array, faces: Array) -> None:
+def _report_confidence(odds: Array, faces: Array) -> None:
     stated, right = odds.max(axis=1), odds.argmax(axis=1) == faces
     bands = np.digitize(stated, _BANDS)
     print("| stated confidence | tiles | mean stated | right |\n| --- | --- | --- | --- |")
@@ -87,3 +89,14 @@ def _report(odds: Array, faces: Array) -> None:
         within = bands == band
         shares = f"{stated[within].mean():.2%} | {right[within].mean():.2%}"
         print(f"| from {_BANDS[band - 1]} | {within.sum()} | {shares} |")
+
+
+def _report_colour(fitted: Calibration, pips: Array, colour: Array, faces: Array) -> None:
+    """What the colour classifier adds, against one that has no opinion."""
+    print("\n| classifiers | tiles misread | of those, with no doubt |\n| --- | --- | --- |")
+    for name, logits in (("pips alone", np.zeros_like(colour)), ("pips and colour", colour)):
+        odds = fitted.faces(pips, logits)
+        named = odds.argmax(axis=1)
+        support = fitted.reds(logits)[np.arange(len(named)), RED_CLASS[named]]
+        silent = (odds.max(axis=1) >= SURE) & (support >= LEAST_RED_SUPPORT)
+        print(f"| {name} | {(named != faces).sum()} | {(silent & (named != faces)).sum()} |")

@@ -34,7 +34,7 @@ def photograph(rng: Generator, image: Array, lights: set[str], tile_pixels: floa
     picture = cv2.GaussianBlur(
         picture, (0, 0), rng.uniform(0.3, 0.5 + tile_pixels * pick(rng, [0.015, 0.045], [4, 1]))
     )
-    picture += grain(rng, *picture.shape) * np.float32(noise)
+    picture = picture + grain(rng, *picture.shape) * np.float32(noise)
     pixels = _develop(rng, cv2.convertScaleAbs(np.maximum(picture, 0, out=picture)))
     if "messenger" in lights:
         # At worst, a 1600 px photo arrives as 640 px.
