@@ -57,9 +57,8 @@ def fit_plane(outlines: Array) -> Plane:
 
 def _solve(rows: Array, due: Array, trust: Array, prior_rows: Array, prior_due: Array) -> Array:
     weights = np.sqrt(trust / trust.max())
-    return np.linalg.lstsq(
-        np.vstack([rows * weights[:, None], prior_rows]), np.append(due * weights, prior_due)
-    )[0]
+    rows, due = np.vstack([rows * weights[:, None], prior_rows]), np.append(due * weights, prior_due)
+    return np.asarray(np.linalg.lstsq(rows, due)[0])
 
 
 def _without_perspective(outlines: Array, trust: Array) -> Array:
