@@ -35,10 +35,10 @@ def main() -> None:
     )
     parser.add_argument("--seed", type=int, default=1, help="for the scenes and the first weights")
     parser.add_argument(
-        "--scenes", type=int, default=18_000, help="to train on; a twentieth as many calibrate"
+        "--scenes", type=int, default=27_000, help="to train on; a twentieth as many calibrate"
     )
-    parser.add_argument("--detector-steps", type=int, default=16_000, help="of 12 scenes each")
-    parser.add_argument("--classifier-steps", type=int, default=20_000, help="of 96 crops each")
+    parser.add_argument("--detector-steps", type=int, default=30_000, help="of 12 scenes each")
+    parser.add_argument("--classifier-steps", type=int, default=36_000, help="of 96 crops each")
     options = parser.parse_args()
     _keep_recipe(options)
     os.environ.update(_WORKER_ENVIRONMENT)
