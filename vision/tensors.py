@@ -13,7 +13,7 @@ SIDE_STEP = 16
 CROP_WIDTH, CROP_HEIGHT = 32, 64
 # The margin shows the classifier the tile's real edges when the outline is a little off.
 _TILE_IN_CROP = np.array([24.0, 54.0])
-_OUT_OF_FRAME = (114, 114, 114)
+OUT_OF_FRAME = (114, 114, 114)
 
 # The pip classifier's classes: the 21 faces, then these two.
 HIDDEN = len(FACES)
@@ -61,7 +61,7 @@ def straighten(pixels: Array, outlines: Array) -> Array:
             np.column_stack([step.T / fine, origin]),
             size,
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderValue=_OUT_OF_FRAME,
+            borderValue=OUT_OF_FRAME,
         )
         crop[:] = cv2.resize(cut, (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA)
     return crops

@@ -10,8 +10,9 @@ from numpy.random import Generator
 from scorer.tiles import FACES
 from vision.geometry import Array, axes, centres, from_axes, in_tile_frame, overhang, widths
 from vision.tensors import CELL, HIDDEN, NOT_A_TILE, brighten, encode_axes, nudge, nudge_between, straighten
+from vision.training.mistakes import cut_some_by_a_frame, in_frame_share, likely_mistakes
 from vision.training.render.light import from_jpeg
-from vision.training.render.paint import pick, spread, turn
+from vision.training.render.paint import pick, spread
 from vision.training.render.practice import SIDE
 from vision.training.render.scene import Scene
 
@@ -19,9 +20,6 @@ VIEW = 192
 # A wider tile is background to the detector, and is found in a smaller copy of the photo.
 _WIDEST_TILE = 46
 _CELLS = np.stack(np.meshgrid(*[(np.arange(VIEW // CELL) + 0.5) * CELL] * 2), axis=-1).reshape(-1, 2)
-_FACE_GRID = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 4), np.linspace(-0.45, 0.45, 8)), axis=-1).reshape(
-    -1, 2
-)
 
 
 class Views(NamedTuple):
@@ -79,14 +77,9 @@ def _view(rng: Generator, scene: Scene) -> tuple[Array, Array, Array]:
     return brighten(_recoloured(rng, pixels)), *_cell_targets(outlines, scene.covered)
 
 
-def _in_frame_share(outlines: Array, side: int) -> Array:
-    points = centres(outlines)[:, None] + _FACE_GRID @ axes(outlines)
-    return np.asarray(((points > 0) & (points < side)).all(axis=2).mean(axis=1))
-
-
 def _cell_targets(outlines: Array, covered: Array) -> tuple[Array, Array]:
     owned, targets = np.zeros(len(_CELLS), np.float32), np.zeros((len(_CELLS), 8), np.float32)
-    visible = _in_frame_share(outlines, VIEW) * np.where(covered < 0.5, 1 - covered, 0.1)
+    visible = in_frame_share(outlines, VIEW) * np.where(covered < 0.5, 1 - covered, 0.1)
     wanted = (visible > 0) & (widths(outlines) < _WIDEST_TILE)
     if not wanted.any():
         return owned, targets
@@ -111,9 +104,12 @@ def _crops(rng: Generator, scene: Scene, false_finds: Array) -> tuple[Array, Arr
     slips[:, [1, 5]] += rng.uniform(-0.18, 0.18, (len(outlines), 2)) * (rng.random((len(outlines), 1)) < 0.05)
     seen = nudge(outlines, slips)
     offered = rng.permutation(false_finds)[:3]
-    mistakes = np.concatenate([_mistakes(rng, scene), nudge(offered, rng.normal(0, 0.03, (len(offered), 6)))])
+    mistakes = np.concatenate(
+        [likely_mistakes(rng, scene), nudge(offered, rng.normal(0, 0.03, (len(offered), 6)))]
+    )
     mistakes = _any_way_up(rng, mistakes)
     pixels = straighten(_recoloured(rng, from_jpeg(scene.jpeg)), np.concatenate([seen, mistakes]))
+    cut_some_by_a_frame(rng, scene, mistakes, pixels[len(seen) :])
     return (
         pixels,
         np.concatenate([classes, np.full(len(mistakes), NOT_A_TILE)]),
@@ -123,7 +119,7 @@ def _crops(rng: Generator, scene: Scene, false_finds: Array) -> tuple[Array, Arr
 
 def _tiles_to_name(rng: Generator, scene: Scene) -> tuple[Array, Array]:
     """Tiles that are plainly whole or plainly hidden, each mirrored and turned at random."""
-    in_frame, reach = _in_frame_share(scene.outlines, SIDE), overhang(scene.outlines, (SIDE, SIDE))
+    in_frame, reach = in_frame_share(scene.outlines, SIDE), overhang(scene.outlines, (SIDE, SIDE))
     whole = (scene.covered < 0.05) & (reach < 0.14)
     hidden = (scene.covered > 0.11) | ((in_frame < 0.85) & (rng.random(len(reach)) < 0.25))
     hidden &= (in_frame > 0.3) & (scene.covered < 0.5) & ~whole
@@ -136,34 +132,3 @@ def _tiles_to_name(rng: Generator, scene: Scene) -> tuple[Array, Array]:
 
 def _any_way_up(rng: Generator, outlines: Array) -> Array:
     return from_axes(centres(outlines), axes(outlines) * rng.choice([-1, 1], (len(outlines), 2, 1)))
-
-
-def _mistakes(rng: Generator, scene: Scene) -> Array:
-    """What a detector might offer in error: other things, parts of two tiles, bare table."""
-    width = float(np.median(widths(scene.outlines))) if scene.tiles else rng.uniform(20, 50)
-    offers = [from_axes(rng.uniform(0, SIDE, 2), turn(rng.uniform(0, 7)) * [[width], [2.4 * width]])]
-    for decoy in rng.permutation(scene.decoys)[:1]:
-        tile_shaped = axes(decoy) * [
-            [1],
-            [rng.uniform(1.8, 2.8) / np.divide(*np.linalg.norm(axes(decoy), axis=1)[::-1])],
-        ]
-        shape = pick(rng, [axes(decoy), tile_shaped * rng.uniform(0.5, 1.1)], [3, 2])
-        offers.append(nudge(from_axes(centres(decoy), shape)[None], rng.normal(0, 0.05, 6))[0])
-    if scene.tiles:
-        side, sign = rng.uniform(0.4, 0.8), pick(rng, [-1, 1])
-        astride = [
-            (sign * side, 0, 0, 0, 0, 0),
-            (0, sign * (side - 0.1), 0, 0, 0, 0),
-            (sign * 0.5, rng.uniform(-0.3, 0.3), -1, 0.42, -2.2, -1),
-        ]
-        offers.append(nudge(rng.permutation(scene.outlines)[:1], np.array(pick(rng, astride)))[0])
-    mistakes = np.array(offers[int(rng.random() < 0.7) :]).reshape(-1, 4, 2)
-    return off_tiles(scene, mistakes[_in_frame_share(mistakes, SIDE) > 0.7])
-
-
-def off_tiles(scene: Scene, mistakes: Array) -> Array:
-    """Those outlines that could not pass for any tile of the scene."""
-    offsets = np.abs(in_tile_frame(scene.outlines, centres(mistakes)))
-    shapes = np.abs(axes(mistakes)[None, :, 1:] @ np.linalg.inv(axes(scene.outlines))[:, None])[:, :, 0]
-    on_a_tile = (offsets < (0.33, 0.28)).all(axis=2) & (shapes[..., 1] > 0.6)
-    return np.asarray(mistakes[~on_a_tile.any(axis=0)])

@@ -11,7 +11,8 @@ from tqdm import tqdm
 from vision.geometry import Array
 from vision.locate import detect
 from vision.networks import Network
-from vision.training.examples import VIEW, off_tiles
+from vision.training.examples import VIEW
+from vision.training.mistakes import off_tiles
 from vision.training.render.light import from_jpeg
 from vision.training.render.practice import SIDE
 from vision.training.store import load_scenes

@@ -1,0 +1,71 @@
+"""What the pip classifier must learn to refuse."""
+
+import numpy as np
+from numpy.random import Generator
+
+from vision.geometry import Array, axes, centres, from_axes, in_tile_frame, widths
+from vision.tensors import CROP_HEIGHT, CROP_WIDTH, OUT_OF_FRAME, nudge
+from vision.training.render.paint import pick, turn
+from vision.training.render.practice import SIDE
+from vision.training.render.scene import Scene
+
+_FACE_GRID = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 4), np.linspace(-0.45, 0.45, 8)), axis=-1).reshape(
+    -1, 2
+)
+_CROP_GRID = np.stack(np.meshgrid(np.arange(CROP_WIDTH), np.arange(CROP_HEIGHT)), axis=-1)
+
+
+def in_frame_share(outlines: Array, side: int) -> Array:
+    points = _face_points(outlines)
+    return np.asarray(((points > 0) & (points < side)).all(axis=2).mean(axis=1))
+
+
+def _face_points(outlines: Array) -> Array:
+    return np.asarray(centres(outlines)[:, None] + _FACE_GRID @ axes(outlines))
+
+
+def likely_mistakes(rng: Generator, scene: Scene) -> Array:
+    """What a detector might offer in error: other things, parts of two tiles, bare table."""
+    width = float(np.median(widths(scene.outlines))) if scene.tiles else rng.uniform(20, 50)
+    offers = [from_axes(rng.uniform(0, SIDE, 2), turn(rng.uniform(0, 7)) * [[width], [2.4 * width]])]
+    for decoy in rng.permutation(scene.decoys)[:1]:
+        tile_shaped = axes(decoy) * [
+            [1],
+            [rng.uniform(1.8, 2.8) / np.divide(*np.linalg.norm(axes(decoy), axis=1)[::-1])],
+        ]
+        shape = pick(rng, [axes(decoy), tile_shaped * rng.uniform(0.5, 1.1)], [3, 2])
+        offers.append(nudge(from_axes(centres(decoy), shape)[None], rng.normal(0, 0.05, 6))[0])
+    if scene.tiles:
+        side, sign = rng.uniform(0.4, 0.8), pick(rng, [-1, 1])
+        astride = [
+            (sign * side, 0, 0, 0, 0, 0),
+            (0, sign * (side - 0.1), 0, 0, 0, 0),
+            (sign * 0.5, rng.uniform(-0.3, 0.3), -1, 0.42, -2.2, -1),
+        ]
+        offers.append(nudge(rng.permutation(scene.outlines)[:1], np.array(pick(rng, astride)))[0])
+        step = sign * rng.uniform(0.85, 1.4)
+        beside = pick(rng, [(step, 0, 0, 0, 0, 0), (0, step, 0, 0, 0, 0)], [3, 1])
+        offers.append(nudge(rng.permutation(scene.outlines)[:1], np.array(beside))[0])
+    mistakes = np.array(offers[int(rng.random() < 0.7) :]).reshape(-1, 4, 2)
+    return off_tiles(scene, mistakes[in_frame_share(mistakes, SIDE) > 0.7])
+
+
+def off_tiles(scene: Scene, mistakes: Array) -> Array:
+    """Those outlines that could not pass for any tile of the scene."""
+    offsets = np.abs(in_tile_frame(scene.outlines, centres(mistakes)))
+    shapes = np.abs(axes(mistakes)[None, :, 1:] @ np.linalg.inv(axes(scene.outlines))[:, None])[:, :, 0]
+    on_a_tile = (offsets < (0.33, 0.28)).all(axis=2) & (shapes[..., 1] > 0.6)
+    return np.asarray(mistakes[~on_a_tile.any(axis=0)])
+
+
+def cut_some_by_a_frame(rng: Generator, scene: Scene, mistakes: Array, crops: Array) -> None:
+    """Blank part of some crops. If only tiles were ever cut, any strip of table at the frame would be one."""
+    offsets = np.abs(in_tile_frame(scene.outlines, _face_points(mistakes).reshape(-1, 2)))
+    on_tiles = (offsets < 0.5).all(axis=2).any(axis=0).reshape(-1, len(_FACE_GRID)).mean(axis=1)
+    # With part of a tile in it, a cut mistake would look just like a cut tile.
+    for number in np.flatnonzero((on_tiles < 0.15) & (rng.random(len(mistakes)) < 0.35)):
+        # People tend to hold the camera square to the tiles.
+        angle = rng.integers(4) * np.pi / 2 + rng.normal(0, pick(rng, [0.06, 0.6]))
+        reach = _CROP_GRID @ (np.cos(angle), np.sin(angle))
+        beyond = (reach - reach.min() - np.ptp(reach) * rng.uniform(0.25, 0.85)).clip(0, 1)[..., None]
+        crops[number] = crops[number] * (1 - beyond) + beyond * OUT_OF_FRAME
