@@ -62,6 +62,13 @@ def _recoloured(rng: Generator, pixels: Array) -> Array:
     return cv2.LUT(pixels, curves.clip(0, 255).astype(np.uint8)[:, None])
 
 
+def _at_times_out_of_focus(rng: Generator, pixels: Array, outlines: Array) -> Array:
+    """A hand too blurred to read must still be noticed, or the others would be paid without it."""
+    if not len(outlines) or rng.random() > 0.07:
+        return pixels
+    return cv2.GaussianBlur(pixels, (0, 0), float(np.median(widths(outlines))) * rng.uniform(0.06, 0.2))
+
+
 def _view(rng: Generator, scene: Scene) -> tuple[Array, Array, Array]:
     side = pick(rng, [SIDE, int(rng.integers(SIDE * 3 // 4, SIDE))])
     left, top = rng.integers(0, SIDE - side + 1, 2)
@@ -74,7 +81,8 @@ def _view(rng: Generator, scene: Scene) -> tuple[Array, Array, Array]:
         if rng.random() < 0.5:
             pixels = cv2.flip(pixels, 1 - axis)
             outlines[..., axis] = VIEW - outlines[..., axis]
-    return brighten(_recoloured(rng, pixels)), *_cell_targets(outlines, scene.covered)
+    pixels = _at_times_out_of_focus(rng, _recoloured(rng, pixels), outlines)
+    return brighten(pixels), *_cell_targets(outlines, scene.covered)
 
 
 def _cell_targets(outlines: Array, covered: Array) -> tuple[Array, Array]:
@@ -108,7 +116,8 @@ def _crops(rng: Generator, scene: Scene, false_finds: Array) -> tuple[Array, Arr
         [likely_mistakes(rng, scene), nudge(offered, rng.normal(0, 0.03, (len(offered), 6)))]
     )
     mistakes = _any_way_up(rng, mistakes)
-    pixels = straighten(_recoloured(rng, from_jpeg(scene.jpeg)), np.concatenate([seen, mistakes]))
+    picture = _at_times_out_of_focus(rng, _recoloured(rng, from_jpeg(scene.jpeg)), scene.outlines)
+    pixels = straighten(picture, np.concatenate([seen, mistakes]))
     cut_some_by_a_frame(rng, scene, mistakes, pixels[len(seen) :])
     return (
         pixels,
