@@ -1,6 +1,7 @@
 """The shipped models, on rendered photos."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from scorer import DoubtfulRoundError, Tile
 from scorer.tiles import FACES
 from tests.examples import ROUND, dealt, laid, photo_of, photos_by_seat, snap, tiles_of
 from vision import read_round, read_tiles
+from vision.consensus import weigh
+from vision.geometry import UNIT_CORNERS
 from vision.identify import Sighting
 from vision.reconcile import reconcile
 from vision.tensors import RED_COUNTS
@@ -93,6 +96,13 @@ def test_face_down_spares_and_clutter_raise_no_doubt():
 def test_a_number_of_hands_other_than_the_players_is_a_doubt():
     with pytest.raises(DoubtfulRoundError, match="2, but 3"):
         read_round(photo_of()).to_round(["Ann", "Bo", "Cy"])
+
+
+@pytest.mark.parametrize(("length", "presence", "tiles"), [(2.4, 0.9, 1), (1.4, 0.9, 0), (1.4, 0.999, 1)])
+def test_a_lone_find_shaped_like_a_playing_card_must_be_very_clear(length, presence, tiles):
+    outline = 100 + 40 * UNIT_CORNERS * (1, length)
+    find = replace(sighting({"2:2": 1}), outline=outline, score=0.8, presence=presence)
+    assert len(weigh((200, 200), [[find]]).tiles) == tiles
 
 
 def test_the_set_settles_a_close_call():

@@ -16,6 +16,9 @@ _FEWEST_TILES_FOR_A_PLANE = 4
 _MISFIT_SCALE = 0.14
 # A very clear tile still counts when it is the wrong size: it may be from a second set.
 _MOST_MISFIT_PENALTY = 6.5
+# A playing card is squatter than any tile. So is a tile seen steeply, until a plane explains it.
+_SHORTEST_LENGTH = 1.8
+_MOST_SQUAT_PENALTY = 4
 # Glimpses within this many widths of each other may be one hand.
 _GLIMPSE_REACH = 2
 _GLIMPSES_FOR_A_DOUBT = 1.2
@@ -39,12 +42,13 @@ def weigh(size: tuple[int, int], looks: Sequence[Sequence[Sighting]]) -> Survey:
     if not sightings:
         return Survey(size, [], [])
     outlines, plane = outlines_of(sightings), None
-    evidence = np.array([_log_odds(one.presence) + 1.5 * _log_odds(one.score) for one in sightings])
+    seen = np.array([_log_odds(one.presence) + 1.5 * _log_odds(one.score) for one in sightings])
+    evidence = seen - np.minimum((_squatness(outlines) / _MISFIT_SCALE) ** 2, _MOST_SQUAT_PENALTY)
     kept = _without_overlaps(outlines, evidence, size)
     firm = [number for number in kept if evidence[number] > _TILE_EVIDENCE and sightings[number].hidden < 0.5]
     if len(firm) >= _FEWEST_TILES_FOR_A_PLANE:
         plane = fit_plane(outlines[firm])
-        evidence -= np.minimum((plane.misfits(outlines) / _MISFIT_SCALE) ** 2, _MOST_MISFIT_PENALTY)
+        evidence = seen - np.minimum((plane.misfits(outlines) / _MISFIT_SCALE) ** 2, _MOST_MISFIT_PENALTY)
         kept = _without_overlaps(outlines, evidence, size)
     tiles = [sightings[number] for number in kept if evidence[number] > _TILE_EVIDENCE]
     return Survey(
@@ -72,6 +76,11 @@ def faint_spot(found: Survey) -> Array | None:
 def _log_odds(probability: float) -> float:
     probability = min(max(probability, 0.002), 0.998)
     return float(np.log(probability / (1 - probability)))
+
+
+def _squatness(outlines: Array) -> Array:
+    width, length = np.linalg.norm(axes(outlines), axis=2).T
+    return np.asarray(np.log(_SHORTEST_LENGTH * width / length).clip(0))
 
 
 def _pooled(looks: Sequence[Sequence[Sighting]]) -> list[Sighting]:
