@@ -32,6 +32,11 @@ class Survey:
     glimpses: list[tuple[Sighting, float]]  # too faint to count as tiles, each with its evidence
     plane: Plane | None = None
 
+    @property
+    def hints_at_more(self) -> bool:
+        """Whether the classifier takes any glimpse for a tile."""
+        return any(one.presence > 0.5 for one, _ in self.glimpses)
+
 
 def outlines_of(sightings: Sequence[Sighting]) -> Array:
     return np.array([one.outline for one in sightings]).reshape(-1, 4, 2)

@@ -9,7 +9,8 @@ from vision.networks import Network
 from vision.tensors import CELL, brighten, decode_axes
 from vision.views import View
 
-_FAINTEST_SCORE = 0.15
+# A tile far out of focus may score little more, and the classifier can still know it.
+_FAINTEST_SCORE = 0.07
 _MOST_CANDIDATES = 150
 
 

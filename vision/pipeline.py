@@ -39,7 +39,8 @@ def round_in(photos: Sequence[Photo], networks: Networks) -> Reading:
     for look, found in enumerate(zip(*(surveys(photo, networks) for photo in photos), strict=True)):
         reading = assemble(found, reconcile([tile for survey in found for tile in survey.tiles]))
         # A round that lacks a whole hand still looks legal, so one look will do only for a full table.
-        if not reading.doubts and (look > 0 or len(reading.hands) == MOST_PLAYERS):
+        searched = look > 0 and not any(survey.hints_at_more for survey in found)
+        if not reading.doubts and (searched or len(reading.hands) == MOST_PLAYERS):
             break
     return reading
 
