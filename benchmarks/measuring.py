@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -45,21 +46,23 @@ def medians(*works: Callable[[], object], repeats: int = 15) -> list[float]:
     return [statistics.median(times) for times in zip(*turns[1:], strict=True)]
 
 
-def in_new_process(script: str, *arguments: object, repeats: int = 3) -> tuple[float, float]:
-    """The median seconds and the peak megabytes of a Python script."""
-    times, peaks = [], []
-    for _ in range(repeats):
-        start = time.perf_counter()
+def in_new_processes(*commands: tuple[object, ...], repeats: int = 7) -> list[tuple[float, float]]:
+    """The median seconds and the peak megabytes of each Python script with its arguments."""
+    peaks = [0.0] * len(commands)
+
+    def run(number: int) -> None:
+        script, *arguments = map(str, commands[number])
         done = subprocess.run(
-            [sys.executable, "-c", _REPORT_PEAK + script, *map(str, arguments)],
+            [sys.executable, "-c", _REPORT_PEAK + script, *arguments],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             text=True,
             check=True,
         )
-        times.append(time.perf_counter() - start)
-        peaks.append(megabytes(done.stderr, "VmHWM"))
-    return statistics.median(times), max(peaks)
+        peaks[number] = max(peaks[number], megabytes(done.stderr, "VmHWM"))
+
+    times = medians(*(partial(run, number) for number in range(len(commands))), repeats=repeats)
+    return list(zip(times, peaks, strict=True))
 
 
 def megabytes(status: str, field: str) -> float:

@@ -1,5 +1,6 @@
 """Photo to payout against stock Ultralytics: python -m benchmarks.photo."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from benchmarks.measuring import heading, in_new_process, medians, row, twelve_megapixels
+from benchmarks.measuring import heading, in_new_processes, medians, row, twelve_megapixels
 from scorer import Round, format_round, settle, to_json
 from vision import read_round
 from vision.identify import identify
@@ -22,14 +23,14 @@ from vision.training.detector import keep_ultralytics_offline
 from vision.views import scaled_view
 
 _DALING = "from daling.cli import main; sys.exit(main(sys.argv[1:]))"
-# On a CPU, stock's warm-up only imports torchvision, which oriented boxes do not use and which does not
-# load beside every build of torch. Skipping it favours stock.
-_STOCK = """
-from ultralytics import YOLO
+_STOCK = "from ultralytics import YOLO; YOLO(sys.argv[1]).predict(sys.argv[2], imgsz=1024, verbose=False)"
+# On a CPU, stock's warm-up only imports torchvision, which does not load beside every build of torch.
+_SKIP_WARM_UP = (
+    """
 from ultralytics.nn.autobackend import AutoBackend
 AutoBackend.warmup = lambda *_, **__: None
-YOLO(sys.argv[1]).predict(sys.argv[2], imgsz=1024, verbose=False)
 """
+)
 _HEAVY = ("numpy", "cv2", "PIL", "onnxruntime", "streamlit", "starlette")
 
 
@@ -70,7 +71,7 @@ def _loaded(photo: Path, weights: Path) -> None:
     # Untrained weights run the same network. They find nothing, which spares stock its NMS.
     YOLO("yolo26n-obb.yaml").save(weights)
     model = YOLO(weights)
-    AutoBackend.warmup = lambda *_, **__: None  # as in _STOCK
+    AutoBackend.warmup = lambda *_, **__: None  # it would run once, before the timing
 
     def stock(threads: int) -> None:
         torch.set_num_threads(threads)
@@ -98,17 +99,23 @@ def _loaded(photo: Path, weights: Path) -> None:
 
 
 def _new_process(photo: Path, weights: Path) -> None:
-    (ours, memory), (stock, stock_memory) = (
-        in_new_process(_DALING, "settle", photo),
-        in_new_process(_STOCK, weights, photo),
+    stocks = {"stock without its warm-up": _SKIP_WARM_UP + _STOCK}
+    if subprocess.run([sys.executable, "-c", "import torchvision"], capture_output=True).returncode == 0:
+        stocks = {"stock": _STOCK} | stocks
+    # Installing compiles a package, and stock is installed.
+    for package in ("daling", "scorer", "vision"):
+        compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
+    (ours, memory), *others = in_new_processes(
+        (_DALING, "settle", photo), *((script, weights, photo) for script in stocks.values())
     )
-    row(
-        "new process to result",
-        f"{stock / ours:.1f}× as fast: {ours:.2f} s to {stock:.2f} s",
-        "6×",
-        stock >= 6 * ours,
-    )
-    row("peak memory", f"{memory:.0f} MB; stock {stock_memory:.0f} MB", "300 MB", memory <= 300)
+    for name, (stock, _) in zip(stocks, others, strict=True):
+        row(
+            f"new process to result, against {name}",
+            f"{stock / ours:.1f}× as fast: {ours:.2f} s to {stock:.2f} s",
+            "6×",
+            stock >= 6 * ours,
+        )
+    row("peak memory", f"{memory:.0f} MB; stock {others[0][1]:.0f} MB", "300 MB", memory <= 300)
 
 
 def _typed_and_batches(photo: Path, played: Round) -> None:
@@ -123,7 +130,7 @@ def _typed_and_batches(photo: Path, played: Round) -> None:
     heavy = [name for name in _HEAVY if f" {name}\n" in imports]
     row(
         "a typed round, new process",
-        f"{in_new_process(_DALING, 'settle', typed)[0]:.2f} s; loads {', '.join(heavy) or 'neither'}",
+        f"{in_new_processes((_DALING, 'settle', typed))[0][0]:.2f} s; loads {', '.join(heavy) or 'neither'}",
         "no vision or web library",
         not heavy,
     )
@@ -138,9 +145,8 @@ def _typed_and_batches(photo: Path, played: Round) -> None:
         ("100 photos against 10", [photo] * 10, [photo] * 100),
         ("20,000 typed rounds against 2,000", lines(2000), lines(20_000)),
     ):
-        (short, small), (long, large) = (
-            in_new_process(_DALING, "settle", "--each", "--json", *inputs, repeats=1)
-            for inputs in (few, many)
+        (short, small), (long, large) = in_new_processes(
+            *((_DALING, "settle", "--each", "--json", *inputs) for inputs in (few, many)), repeats=3
         )
         row(
             measure,

@@ -1,6 +1,6 @@
 """Weighs the sightings from one or more looks at a photo, and keeps one for each tile."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -49,12 +49,13 @@ def weigh(size: tuple[int, int], looks: Sequence[Sequence[Sighting]]) -> Survey:
     outlines, plane = outlines_of(sightings), None
     seen = np.array([_log_odds(one.presence) + 1.5 * _log_odds(one.score) for one in sightings])
     evidence = seen - np.minimum((_squatness(outlines) / _MISFIT_SCALE) ** 2, _MOST_SQUAT_PENALTY)
-    kept = _without_overlaps(outlines, evidence, size)
+    without_overlaps = _overlap_remover(outlines, size)
+    kept = without_overlaps(evidence)
     firm = [number for number in kept if evidence[number] > _TILE_EVIDENCE and sightings[number].hidden < 0.5]
     if len(firm) >= _FEWEST_TILES_FOR_A_PLANE:
         plane = fit_plane(outlines[firm])
         evidence = seen - np.minimum((plane.misfits(outlines) / _MISFIT_SCALE) ** 2, _MOST_MISFIT_PENALTY)
-        kept = _without_overlaps(outlines, evidence, size)
+        kept = without_overlaps(evidence)
     tiles = [sightings[number] for number in kept if evidence[number] > _TILE_EVIDENCE]
     return Survey(
         size, tiles, [(sightings[number], evidence[number]) for number in kept[len(tiles) :]], plane
@@ -117,7 +118,7 @@ def _averaged(alike: list[Sighting]) -> Sighting:
     )
 
 
-def _without_overlaps(outlines: Array, evidence: Array, size: tuple[int, int]) -> list[int]:
+def _overlap_remover(outlines: Array, size: tuple[int, int]) -> Callable[[Array], list[int]]:
     """Tiles do not lie on one another, so each sighting gives way to better ones. Best first."""
     points = centres(outlines)[:, None] + _SPOTS @ axes(outlines)
     within = np.abs(in_tile_frame(outlines, points.reshape(-1, 2))).max(axis=2) < 0.5
@@ -126,12 +127,18 @@ def _without_overlaps(outlines: Array, evidence: Array, size: tuple[int, int]) -
     shown = ((points > 0) & (points < size)).all(axis=2)
     shown[~shown.any(axis=1)] = True
     covers = within.mean(axis=2) > 0.5
-    kept: list[int] = []
-    for number in np.argsort(-evidence).tolist():
-        if (
-            evidence[number] > _GLIMPSE_EVIDENCE
-            and within[kept, number].any(axis=0)[shown[number]].mean() < 0.3
-            and not covers[number, kept].any()
-        ):
-            kept.append(number)
-    return kept
+    hides = within & shown
+    touching = [np.flatnonzero(row).tolist() for row in hides.any(axis=2).T | covers]
+
+    def without_overlaps(evidence: Array) -> list[int]:
+        kept: list[int] = []
+        for number in np.argsort(-evidence).tolist():
+            rivals = [other for other in touching[number] if other in kept]
+            crowded = rivals and (
+                hides[rivals, number].any(axis=0)[shown[number]].mean() >= 0.3 or covers[number, rivals].any()
+            )
+            if evidence[number] > _GLIMPSE_EVIDENCE and not crowded:
+                kept.append(number)
+        return kept
+
+    return without_overlaps

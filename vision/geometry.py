@@ -35,6 +35,12 @@ def widths(outlines: Array) -> Array:
     return np.asarray(np.sqrt(np.abs(np.linalg.det(axes(outlines))) / USUAL_LENGTH))
 
 
+def median(values: Array) -> float:
+    """NumPy's own imports its masked arrays, which takes longer than a look at a photo."""
+    ordered = np.sort(values)
+    return float(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+
+
 def in_tile_frame(outlines: Array, points: Array) -> Array:
     """Points (..., n, 2) as fractions across and along each tile, which spans -0.5 to 0.5."""
     return np.asarray((points - centres(outlines)[..., None, :]) @ np.linalg.inv(axes(outlines)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.geometry import Array, overhang, widths
+from vision.geometry import Array, median, overhang, widths
 from vision.locate import Candidates
 from vision.networks import Networks, softmax
 from vision.photo import Photo
@@ -63,7 +63,7 @@ def identify(
 
 def examine(photo: Photo, outlines: Array, networks: Networks, detail: float = FULL_DETAIL) -> Looks:
     """Classify each outline; where that is not plain, correct the outline and look from both ends."""
-    pixels = photo.pixels(max(photo.size) * detail / np.median(widths(outlines)))
+    pixels = photo.pixels(max(photo.size) * detail / median(widths(outlines)))
     scale = np.divide(pixels.shape[1::-1], photo.size)
     first, moved = _look(pixels, outlines * scale, networks)
     classes = softmax(first.pip_logits)

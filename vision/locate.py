@@ -9,8 +9,7 @@ from vision.networks import Network
 from vision.tensors import CELL, brighten, decode_axes
 from vision.views import View
 
-# A tile far out of focus may score little more, and the classifier can still know it.
-_FAINTEST_SCORE = 0.07
+WEAK_SCORE = 0.15
 _MOST_CANDIDATES = 150
 
 
@@ -25,17 +24,17 @@ class Candidates(NamedTuple):
         return Candidates(self.outlines[inside], self.scores[inside])
 
 
-def locate(view: View, detector: Network) -> Candidates:
-    outlines, scores = detect(view.pixels, detector)
+def locate(view: View, detector: Network, least_score: float = WEAK_SCORE) -> Candidates:
+    outlines, scores = detect(view.pixels, detector, least_score)
     outlines = mapped(outlines, view.to_photo)
     sound = is_tile_shaped(outlines)
     return Candidates(outlines[sound], scores[sound])
 
 
-def detect(pixels: Array, detector: Network) -> Candidates:
+def detect(pixels: Array, detector: Network, least_score: float = WEAK_SCORE) -> Candidates:
     logits, codes = (output[0] for output in detector(brighten(pixels)[None]))
     scores = 1 / (1 + np.exp(-logits.clip(-30, 30)))
-    cells = np.flatnonzero(scores > _FAINTEST_SCORE)
+    cells = np.flatnonzero(scores > least_score)
     cells = cells[np.argsort(-scores[cells])][: 10 * _MOST_CANDIDATES]
     rows, columns = np.divmod(cells, pixels.shape[1] // CELL)
     middles = (np.column_stack([columns, rows]) + 0.5 + codes[cells, :2]) * CELL

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.geometry import USUAL_LENGTH, Array, axes, centres, from_axes, mapped, widths
+from vision.geometry import USUAL_LENGTH, Array, axes, centres, from_axes, mapped, median, widths
 
 # A sound outline's size and shape are within about this share of the set's.
 _USUAL_MISFIT = 0.1
@@ -46,7 +46,7 @@ class Plane:
 
 def fit_plane(outlines: Array) -> Plane:
     """A robust fit, so that a few false outlines do not bend it."""
-    trust = 1 / (1 + (np.log(widths(outlines) / np.median(widths(outlines))) / 0.3) ** 2)
+    trust = 1 / (1 + (np.log(widths(outlines) / median(widths(outlines))) / 0.3) ** 2)
     for _ in range(3):
         levelling = _without_perspective(outlines, trust)
         squaring, length = _without_stretch(axes(mapped(outlines, levelling)), trust)
@@ -63,7 +63,7 @@ def _solve(rows: Array, due: Array, trust: Array, prior_rows: Array, prior_due: 
 
 def _without_perspective(outlines: Array, trust: Array) -> Array:
     """On a tilted plane, the cube root of a tile's area changes linearly across the photo."""
-    origin, unit = centres(outlines).mean(axis=0), float(np.median(widths(outlines)))
+    origin, unit = centres(outlines).mean(axis=0), median(widths(outlines))
     places = (centres(outlines) - origin) / unit
     rows = np.column_stack([places, np.ones(len(places))])
     # The prior holds the slope at zero in a direction along which the tiles do not spread.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from vision.consensus import outlines_of
-from vision.geometry import Array, widths
+from vision.geometry import Array, median, widths
 from vision.identify import Sighting, identify
 from vision.locate import locate
 from vision.networks import Networks
@@ -23,7 +23,7 @@ def tile_widths(photo: Photo, networks: Networks) -> Iterator[float]:
     """A quick guess in pixels if there is one, then a thorough one if tiles show at any scale."""
     usual = locate(scaled_view(photo, _USUAL_SIDE), networks.detector)
     if (firm := usual.scores > 0.6).sum() >= ENOUGH_FOR_THE_SCALE:
-        width = float(np.median(widths(usual.outlines[firm])))
+        width = median(widths(usual.outlines[firm]))
         if 5.5 < width * _USUAL_SIDE / max(photo.size) < 32:
             yield width
     # Few tiles, or very large or small ones: the classifier says which scale shows real ones.
@@ -33,7 +33,7 @@ def tile_widths(photo: Photo, networks: Networks) -> Iterator[float]:
     legible = [[one for one in look if widths(one.outline) > _NARROWEST] for look in looks]
     best = max(legible, key=lambda look: _worths(look).sum())
     if best:
-        yield float(np.median(widths(outlines_of(best))[_worths(best) >= _worths(best).max() / 2]))
+        yield median(widths(outlines_of(best))[_worths(best) >= _worths(best).max() / 2])
 
 
 def _worths(look: list[Sighting]) -> Array:

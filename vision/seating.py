@@ -3,7 +3,7 @@
 import numpy as np
 
 from vision.arrange import Hand, Layout
-from vision.geometry import Array, axes, centres
+from vision.geometry import Array, axes, centres, median
 
 # The mean of the hands' doubled directions is this long when they lie within some 20° of parallel.
 _PARALLEL = 0.8
@@ -30,7 +30,7 @@ def seat(layout: Layout, outlines: Array) -> tuple[list[Hand], bool]:
         order = _reading_order(
             middles,
             float(np.angle(direction)) / 2,
-            float(np.median(np.linalg.norm(axes(outlines)[:, 1], axis=1))),
+            median(np.linalg.norm(axes(outlines)[:, 1], axis=1)),
         )
     return [layout.hands[number] for number in order], bool(round_table)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from vision.closeup import close_up
 from vision.consensus import Survey, outlines_of, weigh
 from vision.identify import FULL_DETAIL, Sighting, identify
-from vision.locate import locate
+from vision.locate import WEAK_SCORE, locate
 from vision.networks import Networks
 from vision.photo import Photo
 from vision.scale import ENOUGH_FOR_THE_SCALE, tile_widths
@@ -14,19 +14,22 @@ from vision.views import View, evened, overhead_view, scaled_view
 # Tile widths in pixels: the first look is quick, and later ones see more.
 FIRST_LOOK = 15
 _LATER_LOOKS = (15, 20, 25)
+# Later looks go this low. A tile far out of focus scores little more, and the classifier can still know it.
+_FAINTEST_SCORE = 0.07
 LOOKS = 1 + len(_LATER_LOOKS)
 
 
 def surveys(photo: Photo, networks: Networks) -> Iterator[Survey]:
     """LOOKS surveys, each of which adds another look to those before."""
 
-    def look(view: View, detail: float = FULL_DETAIL) -> list[Sighting]:
-        return identify(photo, locate(view, networks.detector).within(photo.size), networks, detail)
+    def look(view: View, detail: float = FULL_DETAIL, least_score: float = _FAINTEST_SCORE) -> list[Sighting]:
+        candidates = locate(view, networks.detector, least_score).within(photo.size)
+        return identify(photo, candidates, networks, detail)
 
     looks: list[list[Sighting]] = []
     for width in tile_widths(photo, networks):
         # Less detail spares a second decode. This look stands alone only if it finds exactly one whole set.
-        looks = [look(scaled_view(photo, max(photo.size) * FIRST_LOOK / width), detail=FIRST_LOOK)]
+        looks = [look(scaled_view(photo, max(photo.size) * FIRST_LOOK / width), FIRST_LOOK, WEAK_SCORE)]
         if len((found := weigh(photo.size, looks)).tiles) >= ENOUGH_FOR_THE_SCALE:
             break
     if not looks:

@@ -25,7 +25,11 @@ RED_CLASS = np.array([RED_COUNTS.index(face.red_pips) for face in FACES])
 
 def brighten(pixels: Array) -> Array:
     """Lift a dim picture until its highlights are near white."""
-    highlight = float(np.percentile(pixels[::5, ::5], 99.7))
+    sample = pixels[::5, ::5]
+    # Counting is quicker than ranking, and settles most pictures.
+    if np.count_nonzero(sample > 200) > 0.003 * sample.size + 2:
+        return pixels
+    highlight = float(np.percentile(sample, 99.7))
     return pixels if highlight > 200 else cv2.convertScaleAbs(pixels, alpha=220 / max(highlight, 30))
 
 

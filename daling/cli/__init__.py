@@ -1,5 +1,7 @@
 """The `daling` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -25,6 +27,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from daling.web.server import serve
 
             return serve(options.port, options.lan, options.data, open_browser=not options.no_browser)
+        # Searching the libraries' objects for cycles, as they load and at exit, is a sixth of a short run.
+        gc.set_threshold(20_000)
+        atexit.register(gc.freeze)
         from daling.cli.batch import run
 
         return run(options)
