@@ -49,6 +49,15 @@ def test_groups_and_seating_hold_from_every_side(layout, players, side):
         assert np.argmax([outlines[list(sum(hand, ())), :, 1].mean() for hand in hands]) == 0
 
 
+@pytest.mark.parametrize("foreshortening", [1, 0.45])
+@pytest.mark.parametrize("third_hand", [[], row(*HAND, y=5)])
+def test_a_wide_line_under_the_pair_is_read_from_the_left_at_any_tilt(foreshortening, third_hand):
+    right = row(*((start + 21, count) for start, count in HAND), y=0.3)
+    outlines = np.array(row((13.3, 2), y=-3.6) + row(*HAND) + right + third_hand) * (1, foreshortening)
+    hands, clockwise = seat(arrange(outlines), outlines)
+    assert ([hand[0] for hand in hands[:2]], clockwise) == ([(2,), (8,)], False)
+
+
 @pytest.mark.parametrize(
     ("second_line", "code"),
     [

@@ -23,6 +23,6 @@ def survey(data: bytes) -> JpegOutline:
             components = header[9]
         if marker == _START_OF_SCAN:
             # Searched from here, since a thumbnail in the header has an end marker of its own.
-            return JpegOutline(header[4] == components, data.find(_END_OF_IMAGE, place) >= 0)
+            return JpegOutline(header[4] == components, data.rfind(_END_OF_IMAGE, place) >= 0)
         place += 2 + int.from_bytes(header[2:4])
     return JpegOutline(False, False)

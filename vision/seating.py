@@ -3,13 +3,16 @@
 import numpy as np
 
 from vision.arrange import Hand, Layout
-from vision.geometry import Array, axes, centres, median
+from vision.geometry import Array, axes, centres, mapped, median
+from vision.plane import fit_plane
 
 # The mean of the hands' doubled directions is this long when they lie within some 20° of parallel.
 _PARALLEL = 0.8
 # Seen from a table pair that lies among the hands, no empty arc is wider than this.
 _WIDEST_EMPTY_ARC = np.radians(200)
+# Two players seldom sit exactly opposite. But hands that are nearly level are more likely one line.
 _WIDEST_EMPTY_ARC_FOR_TWO = np.radians(230)
+_LEVEL_SLOPE = 0.35
 
 
 def seat(layout: Layout, outlines: Array) -> tuple[list[Hand], bool]:
@@ -19,10 +22,7 @@ def seat(layout: Layout, outlines: Array) -> tuple[list[Hand], bool]:
     middles = np.array([centres(outlines[list(sum(hand, ()))]).mean(axis=0) for hand in layout.hands])
     direction = np.mean([_direction(centres(outlines[list(sum(hand, ()))])) for hand in layout.hands])
     round_table = len(middles) > 2 and abs(direction) < _PARALLEL
-    if layout.table:
-        bearings = np.sort(_bearings(middles, centres(outlines[list(layout.table)]).mean(axis=0)))
-        empty_arc = np.diff(bearings, append=bearings[0] + 2 * np.pi).max()
-        round_table |= empty_arc < (_WIDEST_EMPTY_ARC if len(middles) > 2 else _WIDEST_EMPTY_ARC_FOR_TWO)
+    round_table = round_table or _surround_the_pair(middles, layout, outlines)
     if round_table:
         bearings = _bearings(middles, middles.mean(axis=0))
         order = np.argsort((bearings - bearings[middles[:, 1].argmax()]) % (2 * np.pi))
@@ -33,6 +33,19 @@ def seat(layout: Layout, outlines: Array) -> tuple[list[Hand], bool]:
             median(np.linalg.norm(axes(outlines)[:, 1], axis=1)),
         )
     return [layout.hands[number] for number in order], bool(round_table)
+
+
+def _surround_the_pair(middles: Array, layout: Layout, outlines: Array) -> bool:
+    if not layout.table:
+        return False
+    # Judged from above, since a tilt flattens the pair towards a line of hands below it.
+    overhead = fit_plane(outlines).overhead
+    pair = mapped(centres(outlines[list(layout.table)]).mean(axis=0), overhead)
+    bearings = np.sort(_bearings(mapped(middles, overhead), pair))
+    empty_arc = np.diff(bearings, append=bearings[0] + 2 * np.pi).max()
+    across, down = np.abs(middles[1] - middles[0])
+    facing = len(middles) == 2 and down > _LEVEL_SLOPE * across
+    return bool(empty_arc < (_WIDEST_EMPTY_ARC_FOR_TWO if facing else _WIDEST_EMPTY_ARC))
 
 
 def _direction(middles: Array) -> complex:
