@@ -25,12 +25,10 @@ from vision.views import scaled_view
 _DALING = "from daling.cli import main; sys.exit(main(sys.argv[1:]))"
 _STOCK = "from ultralytics import YOLO; YOLO(sys.argv[1]).predict(sys.argv[2], imgsz=1024, verbose=False)"
 # On a CPU, stock's warm-up only imports torchvision, which does not load beside every build of torch.
-_SKIP_WARM_UP = (
-    """
+_SKIP_WARM_UP = """
 from ultralytics.nn.autobackend import AutoBackend
 AutoBackend.warmup = lambda *_, **__: None
 """
-)
 _HEAVY = ("numpy", "cv2", "PIL", "onnxruntime", "streamlit", "starlette")
 
 

@@ -12,13 +12,20 @@ from scorer.tiles import FACES
 from tests.examples import ROUND, dealt, laid, photo_of, photos_by_seat, snap, tiles_of
 from vision import read_round, read_tiles
 from vision.consensus import weigh
-from vision.geometry import UNIT_CORNERS
-from vision.identify import Sighting
-from vision.reconcile import reconcile
+from vision.geometry import UNIT_CORNERS, centres, widths
+from vision.identify import Sighting, identify
+from vision.locate import locate
+from vision.networks import load_networks
+from vision.photo import Photo
+from vision.reconcile import SURE, judge, reconcile
+from vision.survey import FIRST_LOOK
 from vision.tensors import RED_COUNTS
 from vision.training.render import spoils
 from vision.training.render.layouts import TABLE, shifted
+from vision.training.render.practice import practice_scene
+from vision.training.store import Stream
 from vision.training.trials import trial
+from vision.views import scaled_view
 
 
 def sighting(odds, red=None):
@@ -117,6 +124,22 @@ def test_the_set_never_overrules_a_clear_reading():
 
 def test_red_pips_that_do_not_fit_the_face_are_a_doubt():
     assert reconcile([sighting({"6:5": 1}, red=4)])[0].doubt == "colour-clash"
+
+
+def test_the_colour_classifier_catches_a_tile_that_the_pip_classifier_is_sure_of():
+    """The example in docs/accuracy.md. New weights make other mistakes, and need another."""
+    scene = practice_scene(np.random.default_rng([1, Stream.CALIBRATION, 1004]))
+    photo, networks = Photo(scene.jpeg), load_networks()
+    view = scaled_view(photo, max(photo.size) * FIRST_LOOK / np.median(widths(scene.outlines)))
+    [misread] = [
+        one
+        for one in identify(photo, locate(view, networks.detector), networks)
+        if judge(one).ranking[0] == Tile(4, 1) and one.score > 0.5
+    ]
+    nearest = np.linalg.norm(centres(scene.outlines) - centres(misread.outline), axis=1).argmin()
+    assert scene.tiles[nearest] == Tile(2, 1)
+    assert misread.faces.max() > SURE
+    assert judge(misread).doubt == "colour-clash"
 
 
 def test_the_renderer_is_seeded():

@@ -18,7 +18,7 @@ _CLEAR = 0.8
 _MOST_HIDDEN = 0.3
 _LEAST_PRESENCE = 0.8
 # The colour classifier objects when it gives the face's red count less than this.
-LEAST_RED_SUPPORT = 0.1
+LEAST_RED_SUPPORT = 0.5
 
 
 class Verdict(NamedTuple):

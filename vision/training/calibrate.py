@@ -92,11 +92,12 @@ def _report_confidence(odds: Array, faces: Array) -> None:
 
 
 def _report_colour(fitted: Calibration, pips: Array, colour: Array, faces: Array) -> None:
-    """What the colour classifier adds, against one that has no opinion."""
-    print("\n| classifiers | tiles misread | of those, with no doubt |\n| --- | --- | --- |")
-    for name, logits in (("pips alone", np.zeros_like(colour)), ("pips and colour", colour)):
-        odds = fitted.faces(pips, logits)
-        named = odds.argmax(axis=1)
-        support = fitted.reds(logits)[np.arange(len(named)), RED_CLASS[named]]
-        silent = (odds.max(axis=1) >= SURE) & (support >= LEAST_RED_SUPPORT)
-        print(f"| {name} | {(named != faces).sum()} | {(silent & (named != faces)).sum()} |")
+    alone, both = fitted.faces(pips, np.zeros_like(colour)), fitted.faces(pips, colour)
+    support = fitted.reds(colour)[np.arange(len(faces)), RED_CLASS[both.argmax(axis=1)]]
+    print("\n| classifiers | tiles doubted | misread | misread with no doubt |\n| --- | --- | --- | --- |")
+    for name, odds, objected in (
+        ("pips alone", alone, False),
+        ("pips and colour", both, support < LEAST_RED_SUPPORT),
+    ):
+        doubted, misread = (odds.max(axis=1) < SURE) | objected, odds.argmax(axis=1) != faces
+        print(f"| {name} | {doubted.sum()} | {misread.sum()} | {(misread & ~doubted).sum()} |")
