@@ -112,6 +112,15 @@ def test_a_lone_find_shaped_like_a_playing_card_must_be_very_clear(length, prese
     assert len(weigh((200, 200), [[find]]).tiles) == tiles
 
 
+@pytest.mark.parametrize(("overlap", "doubt"), [(0.03, None), (0.2, "unsure-face")])
+def test_outlines_that_claim_the_same_row_of_pips_are_doubted(overlap, doubt):
+    finds = [
+        replace(sighting({face: 1}), outline=200 + 40 * (UNIT_CORNERS + np.array([0, along])) * (1, 2.4))
+        for face, along in (("4:3", 0), ("6:6", 1 - overlap))
+    ]
+    assert [verdict.doubt for verdict in reconcile(weigh((600, 600), [finds]).tiles)] == [doubt] * 2
+
+
 def test_the_set_settles_a_close_call():
     _, second = reconcile([sighting({"5:4": 1}), sighting({"5:4": 0.6, "6:4": 0.4})])
     assert (second.ranking[0], second.doubt) == (Tile(6, 4), None)

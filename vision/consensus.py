@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.geometry import UNIT_CORNERS, Array, axes, centres, gaps, in_tile_frame, overhang
+from vision.geometry import UNIT_CORNERS, Array, axes, centres, end_overlaps, gaps, in_tile_frame, overhang
 from vision.identify import Sighting
 from vision.plane import Plane, fit_plane
 
@@ -22,6 +22,8 @@ _MOST_SQUAT_PENALTY = 4
 # Glimpses within this many widths of each other may be one hand.
 _GLIMPSE_REACH = 2
 _GLIMPSES_FOR_A_DOUBT = 1.2
+# Tiles that lie end to end, with outlines that share this much of a length, may count one row twice.
+_MOST_END_OVERLAP = 0.12
 _SPOTS = np.concatenate([UNIT_CORNERS * (0.5, 0.75), UNIT_CORNERS * (0.5, 0.25)])
 
 
@@ -56,7 +58,7 @@ def weigh(size: tuple[int, int], looks: Sequence[Sequence[Sighting]]) -> Survey:
         plane = fit_plane(outlines[firm])
         evidence = seen - np.minimum((plane.misfits(outlines) / _MISFIT_SCALE) ** 2, _MOST_MISFIT_PENALTY)
         kept = without_overlaps(evidence)
-    tiles = [sightings[number] for number in kept if evidence[number] > _TILE_EVIDENCE]
+    tiles = _with_shared_pips_marked([sightings[one] for one in kept if evidence[one] > _TILE_EVIDENCE])
     return Survey(
         size, tiles, [(sightings[number], evidence[number]) for number in kept[len(tiles) :]], plane
     )
@@ -82,6 +84,14 @@ def faint_spot(found: Survey) -> Array | None:
 def _log_odds(probability: float) -> float:
     probability = min(max(probability, 0.002), 0.998)
     return float(np.log(probability / (1 - probability)))
+
+
+def _with_shared_pips_marked(tiles: list[Sighting]) -> list[Sighting]:
+    sharing = (end_overlaps(outlines_of(tiles)) > _MOST_END_OVERLAP).tolist() if tiles else []
+    return [
+        one if one.shares_pips == shares else replace(one, shares_pips=shares)
+        for one, shares in zip(tiles, sharing, strict=True)
+    ]
 
 
 def _squatness(outlines: Array) -> Array:

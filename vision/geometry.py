@@ -56,6 +56,15 @@ def gaps(outlines: Array) -> Array:
     return np.asarray(np.minimum(nearest, nearest.T))
 
 
+def end_overlaps(outlines: Array) -> Array:
+    """How far each outline and another reach into each other end on, as a share of a length."""
+    count = len(outlines)
+    ends = outlines.reshape(-1, 2, 2).mean(axis=1)
+    across, along = np.abs(in_tile_frame(outlines, ends)).reshape(count, count, 2, 2).transpose(3, 0, 1, 2)
+    depths = ((0.5 - along) * (across < 0.35)).max(axis=2) * (1 - np.eye(count))
+    return np.asarray(np.maximum(depths, depths.T).max(axis=1))
+
+
 def overhang(outlines: Array, size: tuple[int, int]) -> Array:
     """How far each tile reaches out of a picture of this size, in widths; negative when inside."""
     return np.asarray(np.maximum(-outlines, outlines - size).max(axis=(-2, -1)) / widths(outlines))

@@ -28,6 +28,7 @@ class Sighting:
     cut: bool
     faces: Array  # a probability for each of FACES
     reds: Array  # the colour classifier's own, for each of RED_COUNTS
+    shares_pips: bool = False  # with a neighbour's outline, so that one of the two is misplaced
 
 
 class Looks(NamedTuple):

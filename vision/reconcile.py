@@ -40,7 +40,7 @@ def judge(sighting: Sighting, allowed: Array | None = None) -> Verdict:
         (sighting.hidden > _MOST_HIDDEN, "covered-tile"),
         (overruled, "extra-copy"),
         (sighting.reds[RED_CLASS[order[0]]] < LEAST_RED_SUPPORT, "colour-clash"),
-        (confidence < SURE or sighting.presence < _LEAST_PRESENCE, "unsure-face"),
+        (confidence < SURE or sighting.presence < _LEAST_PRESENCE or sighting.shares_pips, "unsure-face"),
     ]
     doubt = next((code for found, code in findings if found), None)
     return Verdict(
