@@ -19,7 +19,7 @@ from vision.networks import load_networks
 from vision.photo import Photo
 from vision.reconcile import SURE, judge, reconcile
 from vision.survey import FIRST_LOOK
-from vision.tensors import RED_COUNTS
+from vision.tensors import RED_CLASS, RED_COUNTS
 from vision.training.render import spoils
 from vision.training.render.layouts import TABLE, shifted
 from vision.training.render.practice import practice_scene
@@ -30,7 +30,7 @@ from vision.views import scaled_view
 
 def sighting(odds, red=None):
     faces = np.array([odds.get(str(face), 1e-9) for face in FACES])
-    reds = np.full(len(RED_COUNTS), 1 / len(RED_COUNTS)) if red is None else np.equal(RED_COUNTS, red) * 1.0
+    reds = np.bincount(RED_CLASS, faces) if red is None else np.equal(RED_COUNTS, red) * 1.0
     return Sighting(np.zeros((4, 2)), score=1, presence=1, hidden=0, cut=False, faces=faces, reds=reds)
 
 
