@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.examples import laid
-from vision.arrange import arrange
+from vision.arrange import arrange, faults_at_the_frame
 from vision.geometry import UNIT_CORNERS
 from vision.seating import seat
 from vision.training.render.layouts import LAYOUTS, TABLE, deal
@@ -73,6 +73,16 @@ def test_a_wide_line_under_the_pair_is_read_from_the_left_at_any_tilt(foreshorte
 def test_a_hand_that_is_not_plain_is_a_fault(second_line, code):
     outlines = row((3, 2), y=-6) + row(*HAND) + row(*second_line, y=6)
     assert {found for found, _ in arrange(np.array(outlines)).faults} == {code}
+
+
+@pytest.mark.parametrize(("margin", "codes"), [(0.3, ["unclear-hands"]), (4, [])])
+def test_the_ends_of_two_lines_at_the_frame_do_not_make_one_hand(margin, codes):
+    ends = row((0, 2), (2.8, 1)) + row((0, 3), y=5)
+    outlines = np.array(row((12, 2), y=-6) + ends + row(*((start + 9, count) for start, count in HAND)))
+    outlines += (20 * (0.5 + margin), 300)
+    found = arrange(outlines)
+    assert not found.faults
+    assert [code for code, _ in faults_at_the_frame(found, outlines, (900, 900))] == codes
 
 
 def test_a_pair_at_each_end_of_a_hand_could_be_either():

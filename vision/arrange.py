@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from vision.doubts import Code
-from vision.geometry import Array, centres, gaps
+from vision.geometry import Array, centres, gaps, overhang
 
 Cluster = tuple[int, ...]
 Hand = tuple[Cluster, ...]
@@ -19,6 +19,9 @@ _WIDEST_GAP_IN_A_GROUP = 0.8
 _GROUP_MARGIN = 0.15
 _WIDEST_GAP_IN_A_HAND = 3.5
 _HAND_MARGIN = 0.6
+# Near the frame a hand must be tighter, or it could be the ends of two that run out of the photo.
+_NEAR_THE_FRAME = 1.5
+_WIDEST_GAP_AT_THE_FRAME = 1.7
 _MOST_HANDS = 5
 
 
@@ -42,6 +45,19 @@ def arrange(outlines: Array) -> Layout:
         if sorted(map(len, groups)) == sizes:
             return _deal(gap, groups)
     return _guess(gap, centres(outlines))
+
+
+def faults_at_the_frame(layout: Layout, outlines: Array, size: tuple[int, int]) -> list[tuple[Code, Cluster]]:
+    """Hands whose parts lie far apart, and each so near the frame that more may lie beyond it."""
+    faults: list[tuple[Code, Cluster]] = []
+    for tiles in (sum(hand, ()) for hand in layout.hands):
+        own = outlines[list(tiles)]
+        near = overhang(own, size) > -_NEAR_THE_FRAME
+        if near.sum() > 1:
+            parts = _link(gaps(own), range(len(own)), reach=_WIDEST_GAP_AT_THE_FRAME)
+            if sum(near[list(part)].any() for part in parts) > 1:
+                faults.append(("unclear-hands", tiles))
+    return faults
 
 
 def _link(gap: Array, tiles: Sequence[int], count: int = 1, reach: float = np.inf) -> list[Cluster]:

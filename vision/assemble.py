@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS
-from vision.arrange import Cluster, Hand, arrange
+from vision.arrange import Cluster, Hand, arrange, faults_at_the_frame
 from vision.consensus import Survey, faint_spot, outlines_of
 from vision.doubts import MESSAGES, Code, Doubt, place_in_words
 from vision.geometry import Array, centres
@@ -44,9 +44,10 @@ def assemble(surveys: Sequence[Survey], verdicts: Sequence[Verdict]) -> Reading:
     hands: list[Hand] = []
     loose: Cluster = ()
     clockwise = False
-    for photo in range(len(surveys)):
+    for photo, found in enumerate(surveys):
         own = [number for number, tile in enumerate(tiles) if tile.photo == photo]
         layout = arrange(outlines[own])
+        layout.faults = layout.faults or faults_at_the_frame(layout, outlines[own], found.size)
         seated, clockwise = seat(layout, outlines[own])
         tables += [_renumbered(layout.table, own, outlines)] if layout.table else []
         hands += [tuple(_renumbered(group, own, outlines) for group in hand) for hand in seated]
