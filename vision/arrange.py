@@ -20,7 +20,7 @@ _GROUP_MARGIN = 0.15
 _WIDEST_GAP_IN_A_HAND = 3.5
 _HAND_MARGIN = 0.6
 # Near the frame a hand must be tighter, or it could be the ends of two that run out of the photo.
-_NEAR_THE_FRAME = 1.5
+_NEAR_THE_FRAME = 2.5
 _WIDEST_GAP_AT_THE_FRAME = 1.7
 _MOST_HANDS = 5
 
