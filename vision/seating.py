@@ -21,8 +21,8 @@ def seat(layout: Layout, outlines: Array) -> tuple[list[Hand], bool]:
         return layout.hands, False
     middles = np.array([centres(outlines[list(sum(hand, ()))]).mean(axis=0) for hand in layout.hands])
     direction = np.mean([_direction(centres(outlines[list(sum(hand, ()))])) for hand in layout.hands])
-    round_table = len(middles) > 2 and abs(direction) < _PARALLEL
-    round_table = round_table or _surround_the_pair(middles, layout, outlines)
+    turned_inwards = len(middles) > 2 and abs(direction) < _PARALLEL
+    round_table = turned_inwards or _surround_the_pair(middles, layout, outlines)
     if round_table:
         bearings = _bearings(middles, middles.mean(axis=0))
         order = np.argsort((bearings - bearings[middles[:, 1].argmax()]) % (2 * np.pi))
