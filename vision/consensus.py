@@ -137,15 +137,15 @@ def _overlap_remover(outlines: Array, size: tuple[int, int]) -> Callable[[Array]
     shown = ((points > 0) & (points < size)).all(axis=2)
     shown[~shown.any(axis=1)] = True
     covers = within.mean(axis=2) > 0.5
-    hides = within & shown
-    touching = [np.flatnonzero(row).tolist() for row in hides.any(axis=2).T | covers]
+    touching = [np.flatnonzero(row).tolist() for row in within.any(axis=2).T | covers]
 
     def without_overlaps(evidence: Array) -> list[int]:
         kept: list[int] = []
         for number in np.argsort(-evidence).tolist():
             rivals = [other for other in touching[number] if other in kept]
             crowded = rivals and (
-                hides[rivals, number].any(axis=0)[shown[number]].mean() >= 0.3 or covers[number, rivals].any()
+                within[rivals, number].any(axis=0)[shown[number]].mean() >= 0.3
+                or covers[number, rivals].any()
             )
             if evidence[number] > _GLIMPSE_EVIDENCE and not crowded:
                 kept.append(number)

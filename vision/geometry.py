@@ -36,7 +36,7 @@ def widths(outlines: Array) -> Array:
 
 
 def median(values: Array) -> float:
-    """NumPy's own imports its masked arrays, which takes longer than a look at a photo."""
+    """NumPy's own imports its masked arrays, which adds some 10 ms to every start."""
     ordered = np.sort(values)
     return float(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
 
