@@ -13,14 +13,14 @@ from PIL import Image
 from benchmarks.measuring import heading, in_new_processes, medians, row, twelve_megapixels
 from scorer import Round, format_round, settle, to_json
 from vision import read_round
-from vision.identify import identify
-from vision.locate import locate
-from vision.networks import load_networks
-from vision.photo import Photo
-from vision.scale import tile_widths
-from vision.survey import FIRST_LOOK
+from vision.networks.runtime import load_networks
+from vision.photos.photo import Photo
+from vision.tiles.classify import identify
+from vision.tiles.detect import locate
+from vision.tiles.scale import tile_widths
+from vision.tiles.search import FIRST_LOOK
+from vision.tiles.views import scaled_view
 from vision.training.detector import keep_ultralytics_offline
-from vision.views import scaled_view
 
 _DALING = "from daling.cli import main; sys.exit(main(sys.argv[1:]))"
 _STOCK = "from ultralytics import YOLO; YOLO(sys.argv[1]).predict(sys.argv[2], imgsz=1024, verbose=False)"

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from tests.examples import laid
-from vision.arrange import arrange, faults_at_the_frame
 from vision.geometry import UNIT_CORNERS
-from vision.seating import seat
+from vision.table.layout import arrange, faults_at_the_frame
+from vision.table.seating import seat
 from vision.training.render.layouts import LAYOUTS, TABLE, deal
 
 

@@ -7,16 +7,16 @@ import pytest
 
 from scorer.tiles import FACES
 from tests.examples import laid, snap
-from vision.closeup import close_up
-from vision.consensus import outlines_of
 from vision.geometry import gaps, widths
-from vision.identify import identify
-from vision.locate import Candidates
-from vision.networks import load_networks
-from vision.photo import Photo
-from vision.reconcile import judge
-from vision.survey import surveys
-from vision.tensors import nudge
+from vision.networks.encodings import nudge
+from vision.networks.runtime import load_networks
+from vision.photos.photo import Photo
+from vision.table.copies import judge
+from vision.tiles.classify import identify
+from vision.tiles.closeup import close_up
+from vision.tiles.detect import Candidates
+from vision.tiles.search import surveys
+from vision.tiles.selection import outlines_of
 
 
 def surveyed(table):

@@ -9,7 +9,7 @@ import scorer
 import vision
 from scorer import parse_round
 from tests.examples import ROUND, photo_of
-from vision.doubts import Code
+from vision.table.doubts import Code
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "models/README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -7,8 +7,8 @@ from daling.explain import Explanation
 from daling.language import LANGUAGES, preferred, words_in
 from scorer import parse_round, settle
 from tests.examples import ROUND, TIED
-from vision.doubts import Code
-from vision.errors import Cause
+from vision.photos.errors import Cause
+from vision.table.doubts import Code
 
 
 def blanks(language):

@@ -14,7 +14,7 @@ from PIL import Image, ImageCms
 from scorer import DoubtfulRoundError
 from tests.examples import ROUND, photo_of, tiles_of
 from vision import PhotoError, read_round
-from vision.photo import Photo
+from vision.photos.photo import Photo
 
 # How to store an upright picture so that each EXIF orientation shows it upright again.
 STORED = {

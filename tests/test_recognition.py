@@ -11,21 +11,21 @@ from scorer import DoubtfulRoundError, Tile
 from scorer.tiles import FACES
 from tests.examples import ROUND, dealt, laid, photo_of, photos_by_seat, snap, tiles_of
 from vision import read_round, read_tiles
-from vision.consensus import weigh
 from vision.geometry import UNIT_CORNERS, centres, widths
-from vision.identify import Sighting, identify
-from vision.locate import locate
-from vision.networks import load_networks
-from vision.photo import Photo
-from vision.reconcile import SURE, judge, reconcile
-from vision.survey import FIRST_LOOK
-from vision.tensors import RED_CLASS, RED_COUNTS
+from vision.networks.encodings import RED_CLASS, RED_COUNTS
+from vision.networks.runtime import load_networks
+from vision.photos.photo import Photo
+from vision.table.copies import SURE, judge, reconcile
+from vision.tiles.classify import Sighting, identify
+from vision.tiles.detect import locate
+from vision.tiles.search import FIRST_LOOK
+from vision.tiles.selection import weigh
+from vision.tiles.views import scaled_view
 from vision.training.render import spoils
 from vision.training.render.layouts import TABLE, shifted
 from vision.training.render.practice import practice_scene
 from vision.training.store import Stream
 from vision.training.trials import trial
-from vision.views import scaled_view
 
 
 def sighting(odds, red=None):

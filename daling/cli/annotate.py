@@ -10,9 +10,8 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from daling.language import signed
 from scorer import Settlement
-from vision.geometry import Array, widths
-from vision.photo import Photo
-from vision.readings import Reading
+from vision import Reading
+from vision.internal import Array, Photo, widths
 
 _SIDE = 1600
 _PLAIN, _DOUBT, _WINNER, _GROUP = "#ffffff", "#ff7ae0", "#ffd23f", "#56b4e9"

@@ -11,8 +11,8 @@ from daling.cli.inputs import Input, Picture, Typed, Unusable, read_input
 from daling.cli.outcomes import Outcome, refused
 from daling.cli.typed import settle_typed
 from scorer import HouseRules
-from vision.errors import PhotoError
-from vision.limits import check_photo_count
+from vision import PhotoError
+from vision.internal import limits
 
 _UNUSABLE, _NEEDS_A_CHECK = 1, 3
 
@@ -60,7 +60,7 @@ def _outcomes(options: Namespace) -> Iterator[Outcome]:
         )
     else:
         try:
-            check_photo_count(len(options.inputs))
+            limits.check_photo_count(len(options.inputs))
         except PhotoError as error:
             yield refused(options.inputs[0], f"{error} For a round in each file, use --each.")
         else:

@@ -15,8 +15,8 @@ from scorer import NotationError
 from scorer.json_notation import load_json
 from scorer.notation import MOST_BYTES, TOO_LONG, decode, encoding_of, looks_like_json, without_asides
 from scorer.spelling import TILE, plain
-from vision import formats, limits
-from vision.errors import PhotoError
+from vision import PhotoError
+from vision.internal import formats, limits
 
 _START_BYTES = 4096
 _BLANK = "\ufeff\x1a \t\r\n"

@@ -8,11 +8,8 @@ from daling.cli.inputs import Picture
 from daling.cli.outcomes import Outcome, refused, settled
 from scorer import DoubtfulRoundError, HouseRules, settle
 from scorer.json_notation import Json
-from vision.errors import PhotoError
-from vision.networks import load_networks
-from vision.photo import Photo
-from vision.pipeline import round_in, tiles_in
-from vision.readings import Reading, SeenTile
+from vision import PhotoError, Reading, SeenTile
+from vision.internal import Photo, examine_round, examine_tiles, load_networks
 
 
 def settle_photos(
@@ -25,7 +22,7 @@ def settle_photos(
         except PhotoError as error:
             return refused(picture.source, str(error))
     source = ", ".join(picture.source for picture in pictures)
-    reading = round_in(photos, load_networks())
+    reading = examine_round(photos, load_networks()).reading
     extras = {"hands": len(reading.hands), "places": list(reading.places)}
     try:
         outcome = settled(source, settle(reading.to_round(names, rules)), extras)
@@ -42,7 +39,7 @@ def read_photo(picture: Picture, folder: Path | None) -> Outcome:
         photo = Photo(picture.data)
     except PhotoError as error:
         return refused(picture.source, str(error))
-    tiles = tiles_in(photo, load_networks())
+    tiles = examine_tiles(photo, load_networks()).tiles
     if folder:
         annotate(
             photo,

@@ -8,7 +8,7 @@ from scorer.rounds import GROUP_SIZES, MOST_PLAYERS
 Slot = tuple[int, int]  # a hand or TABLE, and a group
 
 # Questions about which face a tile shows. Choosing one answers them.
-FACE_QUESTIONS = ("unsure-face", "colour-clash", "extra-copy", "covered-tile", "cut-tile")
+FACE_QUESTIONS = ("unsure-face", "colour-clash", "extra-copy", "covered-tile", "cut-tile", "glare")
 # Questions about why the round is not legal. Making it legal answers them.
 SHAPE_QUESTIONS = ("no-tiles", "missing-tile", "spare-tile", "no-table")
 

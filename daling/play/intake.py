@@ -15,11 +15,8 @@ from daling.play import edits
 from daling.play.places import place
 from daling.refusal import RefusalError
 from daling.sheet import LOOSE, TABLE, Piece, Question, Sheet, Snapshot, faces
-from vision.geometry import Array
-from vision.limits import check_photo_count
-from vision.networks import load_networks
-from vision.pipeline import open_photos, round_in
-from vision.readings import Reading
+from vision import Reading
+from vision.internal import Array, examine_round, limits, load_networks, open_photos
 
 _COPY_SIDE = 1100
 _COPY_QUALITY = 75
@@ -44,7 +41,8 @@ def recognise(files: Sequence[bytes]) -> Recognised:
     """The slow part, which is done outside any transaction."""
     photos = open_photos(files)
     return Recognised(
-        round_in(photos, load_networks()), [_small_copy(photo.pixels(), photo.size) for photo in photos]
+        examine_round(photos, load_networks()).reading,
+        [_small_copy(photo.pixels(), photo.size) for photo in photos],
     )
 
 
@@ -66,7 +64,7 @@ def take_in(
         draft = drafts.load_draft(db, extends)
         if draft.corrects:
             raise RefusalError("bad-tap")
-        check_photo_count(len(draft.sheet.photos) + len(found.copies))
+        limits.check_photo_count(len(draft.sheet.photos) + len(found.copies))
     else:
         draft = drafts.begin_draft(db, games.load_game(db), Sheet())
     # A retaken photo is never thrown away; if another phone has changed the old draft, both stay.

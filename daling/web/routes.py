@@ -25,8 +25,8 @@ from daling.play import exports, intake, taps
 from daling.refusal import RefusalError
 from daling.web.joining import Invitation
 from daling.web.screens import Screens
-from vision import limits
-from vision.errors import PhotoError
+from vision import PhotoError
+from vision.internal import limits
 
 SAMPLE = Path(__file__).with_name("static") / "sample.jpg"
 _LONGEST_TAP = 20_000

@@ -9,16 +9,16 @@ from tqdm import tqdm
 
 from scorer.tiles import FACES
 from vision.geometry import Array, centres, in_tile_frame, overhang, widths
-from vision.identify import examine
-from vision.locate import locate
-from vision.networks import Calibration, Networks, load_networks
-from vision.photo import Photo
-from vision.reconcile import LEAST_RED_SUPPORT, SURE
-from vision.survey import FIRST_LOOK
-from vision.tensors import RED_CLASS
+from vision.networks.encodings import RED_CLASS
+from vision.networks.runtime import Calibration, Networks, load_networks
+from vision.photos.photo import Photo
+from vision.table.copies import LEAST_RED_SUPPORT, SURE
+from vision.tiles.classify import examine
+from vision.tiles.detect import locate
+from vision.tiles.search import FIRST_LOOK
+from vision.tiles.views import scaled_view
 from vision.training.render.scene import Scene
 from vision.training.store import load_scenes
-from vision.views import scaled_view
 
 _TEMPERATURES = np.arange(0.5, 2.5, 0.05).round(2).tolist()
 _WEIGHTS = np.arange(0, 1.01, 0.05).round(2).tolist()

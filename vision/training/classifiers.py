@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.tensors import CROP_HEIGHT, CROP_WIDTH, HIDDEN, NOT_A_TILE, RED_CLASS, RED_COUNTS
+from vision.networks.encodings import CROP_HEIGHT, CROP_WIDTH, HIDDEN, NOT_A_TILE, RED_CLASS, RED_COUNTS
 from vision.training.examples import Crops
 
 

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.tensors import CELL
+from vision.networks.encodings import CELL
 from vision.training.examples import Views
 
 

@@ -9,7 +9,16 @@ from numpy.random import Generator
 
 from scorer.tiles import FACES
 from vision.geometry import Array, axes, centres, from_axes, in_tile_frame, overhang, widths
-from vision.tensors import CELL, HIDDEN, NOT_A_TILE, brighten, encode_axes, nudge, nudge_between, straighten
+from vision.networks.encodings import (
+    CELL,
+    HIDDEN,
+    NOT_A_TILE,
+    brighten,
+    encode_axes,
+    nudge,
+    nudge_between,
+    straighten,
+)
 from vision.training.mistakes import cut_some_by_a_frame, in_frame_share, likely_mistakes
 from vision.training.render.light import from_jpeg
 from vision.training.render.paint import pick, spread

@@ -9,7 +9,7 @@ import cv2
 import torch
 from torch import nn
 
-from vision.tensors import CROP_HEIGHT, CROP_WIDTH
+from vision.networks.encodings import CROP_HEIGHT, CROP_WIDTH
 from vision.training.classifiers import Classifiers, classifier_loss
 from vision.training.detector import Detector, detector_loss
 from vision.training.examples import VIEW, crop_batches, view_batches

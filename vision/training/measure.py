@@ -15,9 +15,10 @@ import cv2
 from PIL import Image, ImageDraw, ImageOps
 from tqdm import tqdm
 
-from vision.networks import SHIPPED, load_networks
-from vision.pipeline import open_photos, round_in
-from vision.readings import Reading
+from vision.networks.runtime import SHIPPED, load_networks
+from vision.photos.photo import open_photos
+from vision.pipeline import examine_round
+from vision.table.readings import Reading
 from vision.training.render.rounds import Conditions
 from vision.training.trials import Mark, Trial, trial
 
@@ -89,7 +90,7 @@ def main() -> int:
 def _try(options: argparse.Namespace, job: tuple[int, bool]) -> Result:
     cv2.setNumThreads(1)
     attempt = trial(options.seed, *job, cache=options.out / "photos")
-    reading = round_in(open_photos(attempt.photos), load_networks(options.models, threads=1))
+    reading = examine_round(open_photos(attempt.photos), load_networks(options.models, threads=1)).reading
     mark = attempt.mark(reading)
     failed = mark == "wrong" or (mark == "check" and not attempt.spoil)
     return Result(

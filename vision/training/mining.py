@@ -9,8 +9,8 @@ import numpy as np
 from tqdm import tqdm
 
 from vision.geometry import Array
-from vision.locate import detect
-from vision.networks import Network
+from vision.networks.runtime import Network
+from vision.tiles.detect import detect
 from vision.training.examples import VIEW
 from vision.training.mistakes import off_tiles
 from vision.training.render.light import from_jpeg

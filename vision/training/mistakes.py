@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.geometry import Array, axes, centres, from_axes, in_tile_frame, widths
-from vision.tensors import CROP_HEIGHT, CROP_WIDTH, OUT_OF_FRAME, nudge
+from vision.networks.encodings import CROP_HEIGHT, CROP_WIDTH, OUT_OF_FRAME, nudge
 from vision.training.render.paint import pick, turn
 from vision.training.render.practice import SIDE
 from vision.training.render.scene import Scene

@@ -8,7 +8,7 @@ import numpy as np
 
 from scorer.errors import DoubtfulRoundError
 from scorer.rounds import Round
-from vision.readings import Reading
+from vision.table.readings import Reading
 from vision.training.render.rounds import Conditions, Table
 from vision.training.render.spoils import SPOILS, hand_out
 from vision.training.store import Stream

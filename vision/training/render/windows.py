@@ -10,12 +10,12 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.geometry import Array, widths
+from vision.tiles.views import View, evened
 from vision.training.render.light import from_jpeg, to_jpeg
 from vision.training.render.paint import log_uniform
 from vision.training.render.practice import SIDE
 from vision.training.render.rounds import Conditions, Table
 from vision.training.render.scene import Scene
-from vision.views import View, evened
 
 _MOST_WINDOWS = 12
 

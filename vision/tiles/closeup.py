@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from vision.consensus import Survey, outlines_of, weigh
 from vision.geometry import Array, centres, in_tile_frame
-from vision.identify import Sighting, examine, identify
-from vision.locate import Candidates
-from vision.networks import Networks
-from vision.photo import Photo
+from vision.networks.runtime import Networks
+from vision.photos.photo import Photo
+from vision.tiles.classify import Sighting, examine, identify
+from vision.tiles.detect import Candidates
+from vision.tiles.selection import Survey, outlines_of, weigh
 
 _PLAIN = 0.98
 # A tile that the detector missed gets this score, so it counts only if the classifier is sure.

@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from vision.doubts import Code
 from vision.geometry import Array, centres, gaps, overhang
+from vision.table.doubts import Code
 
 Cluster = tuple[int, ...]
 Hand = tuple[Cluster, ...]
@@ -45,6 +45,19 @@ def arrange(outlines: Array) -> Layout:
         if sorted(map(len, groups)) == sizes:
             return _deal(gap, groups)
     return _guess(gap, centres(outlines))
+
+
+def rank_splits(outlines: Array) -> list[Hand]:
+    """Every way to part six tiles into groups of 1, 2 and 3, the likeliest first."""
+    gap = gaps(outlines)
+    costs: dict[Hand, float] = {}
+    for triple in combinations(range(6), 3):
+        rest = [tile for tile in range(6) if tile not in triple]
+        for pair in combinations(rest, 2):
+            single = tuple(tile for tile in rest if tile not in pair)
+            links = sorted(gap[link] for link in combinations(triple, 2))[:2]
+            costs[single, pair, triple] = gap[pair] + sum(links)
+    return sorted(costs, key=costs.__getitem__)
 
 
 def faults_at_the_frame(layout: Layout, outlines: Array, size: tuple[int, int]) -> list[tuple[Code, Cluster]]:

@@ -7,7 +7,7 @@ from scorer.errors import DoubtfulRoundError
 from scorer.json_notation import Json, layout_to_json, rules_to_json
 from scorer.rounds import Group, HouseRules, Player, Round, default_name
 from scorer.tiles import Tile
-from vision.doubts import MESSAGES, Doubt
+from vision.table.doubts import MESSAGES, Doubt
 
 
 @dataclass(frozen=True)

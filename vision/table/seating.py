@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from vision.arrange import Hand, Layout
 from vision.geometry import Array, axes, centres, mapped, median
-from vision.plane import fit_plane
+from vision.table.layout import Hand, Layout
+from vision.tiles.plane import fit_plane
 
 # The mean of the hands' doubled directions is this long when they lie within some 20° of parallel.
 _PARALLEL = 0.8

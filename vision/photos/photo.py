@@ -1,5 +1,6 @@
 """Step 1, open: check the limits, decode at the size needed, and turn upright."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -7,11 +8,11 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image
 
-from vision import formats, jpeg
-from vision.colours import to_srgb
-from vision.errors import PhotoError
 from vision.geometry import Array
-from vision.limits import MOST_BYTES, check_length, check_pixels
+from vision.photos import formats, jpeg
+from vision.photos.errors import PhotoError
+from vision.photos.limits import MOST_BYTES, check_length, check_photo_count, check_pixels
+from vision.photos.srgb import to_srgb
 
 PhotoSource = str | PathLike[str] | bytes
 
@@ -81,6 +82,17 @@ class Photo:
         check_pixels(size, outline.baseline)
         if not outline.whole:
             raise PhotoError("damaged", _CUT_SHORT)
+
+
+def open_photos(sources: Sequence[PhotoSource]) -> list[Photo]:
+    check_photo_count(len(sources))
+    photos = []
+    for number, source in enumerate(sources, 1):
+        try:
+            photos.append(Photo(source))
+        except PhotoError as error:
+            raise PhotoError(error.cause, f"Photo {number}: {error}") if len(sources) > 1 else error from None
+    return photos
 
 
 def _read(path: Path) -> bytes:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.geometry import Array, median, overhang, widths
-from vision.locate import Candidates
-from vision.networks import Networks, softmax
-from vision.photo import Photo
-from vision.tensors import HIDDEN, NOT_A_TILE, nudge, straighten
+from vision.networks.encodings import HIDDEN, NOT_A_TILE, nudge, straighten
+from vision.networks.runtime import Networks, softmax
+from vision.photos.photo import Photo
+from vision.tiles.detect import Candidates
 
 # A tile is this many pixels wide in a crop, so a finer decode adds nothing.
 FULL_DETAIL = 22

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS
-from vision.arrange import Cluster, Hand, arrange, faults_at_the_frame
-from vision.consensus import Survey, faint_spot, outlines_of
-from vision.doubts import MESSAGES, Code, Doubt, place_in_words
 from vision.geometry import Array, centres
-from vision.identify import Sighting
-from vision.readings import Reading, SeenTile, count_doubt
-from vision.reconcile import Verdict
-from vision.seating import seat
-from vision.tensors import RED_COUNTS
+from vision.networks.encodings import RED_COUNTS
+from vision.table.copies import Verdict
+from vision.table.doubts import MESSAGES, Code, Doubt, place_in_words
+from vision.table.layout import Cluster, Hand, arrange, faults_at_the_frame
+from vision.table.readings import Reading, SeenTile, count_doubt
+from vision.table.seating import seat
+from vision.tiles.classify import Sighting
+from vision.tiles.selection import Survey, faint_spot, outlines_of
 
 _ALTERNATIVES = 3
 

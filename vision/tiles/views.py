@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from vision.geometry import UNIT_CORNERS, Array, mapped, widths
-from vision.photo import Photo
-from vision.plane import Plane
-from vision.tensors import SIDE_STEP, brighten
+from vision.networks.encodings import SIDE_STEP, brighten
+from vision.photos.photo import Photo
+from vision.tiles.plane import Plane
 
 _LARGEST_SIDE = 1800
 # A smaller view gets a border, since the detector expects some table round a tile.

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from vision.geometry import Array
-from vision.tensors import HIDDEN, RED_CLASS
+from vision.networks.encodings import HIDDEN, RED_CLASS
 
 # Found by place: `import models` could get a user's own models.py.
-SHIPPED = Path(__file__).resolve().parent.parent / "models"
+SHIPPED = Path(__file__).resolve().parents[2] / "models"
 _MOST_THREADS = 4
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.geometry import UNIT_CORNERS, Array, axes, centres, end_overlaps, gaps, in_tile_frame, overhang
-from vision.identify import Sighting
-from vision.plane import Plane, fit_plane
+from vision.tiles.classify import Sighting
+from vision.tiles.plane import Plane, fit_plane
 
 # Evidence is in log odds. From here up a sighting counts as a tile; down to the next, as a glimpse.
 _TILE_EVIDENCE = 2.5

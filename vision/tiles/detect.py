@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.geometry import Array, centres, from_axes, in_tile_frame, mapped, widths
-from vision.networks import Network
-from vision.tensors import CELL, brighten, decode_axes
-from vision.views import View
+from vision.networks.encodings import CELL, brighten, decode_axes
+from vision.networks.runtime import Network
+from vision.tiles.views import View
 
 WEAK_SCORE = 0.15
 _MOST_CANDIDATES = 150

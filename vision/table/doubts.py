@@ -14,6 +14,10 @@ Code = Literal[
     "extra-copy",
     "covered-tile",
     "cut-tile",
+    "glare",
+    "foreign-tile",
+    "face-down-hand",
+    "not-a-round",
     "faint-tiles",
     "missing-tile",
     "spare-tile",
@@ -34,6 +38,12 @@ MESSAGES: dict[Code, str] = {
     "second set, or a hand photographed twice.",
     "covered-tile": "Something covers part of the tile {place}. Clear it and retake the photo.",
     "cut-tile": "The frame cuts the tile {place}. Step back and retake the photo.",
+    "glare": "A lamp is reflected on the tile {place}. Move a little to one side and retake the photo.",
+    "foreign-tile": "The domino {place} has a blank half or more than six pips, so it is none of this "
+    "game's. Take it off the table.",
+    "face-down-hand": "The hand {place} still lies face down. Turn it up and retake the photo.",
+    "not-a-round": "This does not look like a round of Da Ling: two table tiles, and for each player "
+    "groups of 1, 2 and 3.",
     "faint-tiles": "There may be more tiles {place}, too faint to read. Check that no hand was left out.",
     "missing-tile": "The tiles {place} are short of a whole hand or table pair. Look for "
     "one face down, hidden or out of frame.",

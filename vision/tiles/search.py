@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from vision.closeup import close_up
-from vision.consensus import Survey, outlines_of, weigh
-from vision.identify import FULL_DETAIL, Sighting, identify
-from vision.locate import WEAK_SCORE, locate
-from vision.networks import Networks
-from vision.photo import Photo
-from vision.scale import ENOUGH_FOR_THE_SCALE, tile_widths
-from vision.views import View, evened, overhead_view, scaled_view
+from vision.networks.runtime import Networks
+from vision.photos.photo import Photo
+from vision.tiles.classify import FULL_DETAIL, Sighting, identify
+from vision.tiles.closeup import close_up
+from vision.tiles.detect import WEAK_SCORE, locate
+from vision.tiles.scale import ENOUGH_FOR_THE_SCALE, tile_widths
+from vision.tiles.selection import Survey, outlines_of, weigh
+from vision.tiles.views import View, evened, overhead_view, scaled_view
 
 # Tile widths in pixels: the first look is quick, and later ones see more.
 FIRST_LOOK = 15

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from scorer.tiles import FACES, Tile
-from vision.doubts import Code
 from vision.geometry import Array
-from vision.identify import Sighting
-from vision.tensors import RED_CLASS
+from vision.networks.encodings import RED_CLASS
+from vision.table.doubts import Code
+from vision.tiles.classify import Sighting
 
 # A face is taken without asking at this calibrated probability.
 SURE = 0.98

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from vision.consensus import outlines_of
 from vision.geometry import Array, median, widths
-from vision.identify import Sighting, identify
-from vision.locate import locate
-from vision.networks import Networks
-from vision.photo import Photo
-from vision.views import scaled_view
+from vision.networks.runtime import Networks
+from vision.photos.photo import Photo
+from vision.tiles.classify import Sighting, identify
+from vision.tiles.detect import locate
+from vision.tiles.selection import outlines_of
+from vision.tiles.views import scaled_view
 
 # The detector knows tiles 5 to 40 px wide. These long sides cover a far table down to one tile.
 _USUAL_SIDE, _OTHER_SIDES = 384, (1024, 200, 110, 56)

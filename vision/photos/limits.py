@@ -1,6 +1,6 @@
 """What is refused before decoding."""
 
-from vision.errors import PhotoError
+from vision.photos.errors import PhotoError
 
 MOST_PHOTOS = 12
 MOST_BYTES = 100_000_000

@@ -1,0 +1,1 @@
+"""The ONNX networks, and the encodings that they share with training."""

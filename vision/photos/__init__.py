@@ -1,0 +1,1 @@
+"""Files, arrays and Pillow images to upright pixels, with their formats and limits."""
