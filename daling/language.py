@@ -14,9 +14,9 @@ class Words:
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self.catalogue = tomllib.loads(
-            (Path(__file__).parent / f"locales/{language}.toml").read_text("utf-8")
-        )
+        self.catalogue: dict[str, Any] = {}
+        for path in sorted((Path(__file__).parent / "locales" / language).glob("*.toml")):
+            self.catalogue |= tomllib.loads(path.read_text("utf-8"))
 
     def __call__(self, key: str, /, **values: object) -> str:
         section, name = key.split(".")

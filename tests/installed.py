@@ -9,7 +9,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from daling.web.routes import SAMPLE
+from daling.phone.routes import SAMPLE
 from tests.serving import free_port, wait_for
 
 

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 import pytest
 
-from daling.web.joining import lasting_key
-from daling.web.server import STREAMLIT_SETTINGS
+from daling.server.joining import lasting_key
+from daling.server.serve import STREAMLIT_SETTINGS
 from tests.serving import Server, free_port, request, wait_for
 
 ROOT = Path(__file__).parent.parent

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from daling.phone.routes import SAMPLE
 from daling.play.transfers import HOUSE, fewest_transfers
-from daling.web.routes import SAMPLE
 from tests.examples import ROUND, dealt, photo_of, photos_by_seat
 from tests.serving import Phone, request
 from vision.training.render.layouts import TABLE

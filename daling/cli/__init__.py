@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
         if options.command == "serve":
-            from daling.web.server import serve
+            from daling.server.serve import serve
 
             return serve(options.port, options.lan, options.data, open_browser=not options.no_browser)
         # Searching the libraries' objects for cycles, as they load and at exit, is a sixth of a short run.

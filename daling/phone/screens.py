@@ -10,11 +10,11 @@ from daling import explain, sheet
 from daling.language import LANGUAGES, Words, signed
 from daling.ledger import requests
 from daling.ledger.file import Ledger
+from daling.phone import drawing, views
 from daling.play import edits, transfers
 from daling.play.places import place
 from daling.refusal import RefusalError
-from daling.web import drawing, views
-from daling.web.joining import Invitation
+from daling.server.joining import Invitation
 from scorer.tiles import FACES
 
 

@@ -8,11 +8,11 @@ from typing import Any
 from daling.explain import Explanation
 from daling.language import Words
 from daling.ledger import drafts, games, rounds
+from daling.phone.drawing import chart
 from daling.play.names import names_in
 from daling.play.places import place
 from daling.play.review import Review
 from daling.sheet import Sheet
-from daling.web.drawing import chart
 from scorer import HouseRules, settle
 from scorer.rounds import Group
 from scorer.settlement import perfect_split

@@ -6,7 +6,7 @@ import streamlit as st
 
 from daling.language import preferred, words_in
 
-_STATIC = Path(__file__).with_name("static")
+_STATIC = Path(__file__).parents[1] / "phone/static"
 
 
 def draw_page() -> None:

@@ -21,10 +21,10 @@ from starlette.routing import Route
 from daling.language import Words, preferred, words_in
 from daling.ledger import drafts, games, requests
 from daling.ledger.file import Ledger
+from daling.phone.screens import Screens
 from daling.play import exports, intake, taps
 from daling.refusal import RefusalError
-from daling.web.joining import Invitation
-from daling.web.screens import Screens
+from daling.server.joining import Invitation
 from vision import PhotoError
 from vision.internal import limits
 

@@ -14,10 +14,10 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from daling.ledger.file import Ledger
-from daling.web.guard import Guard
-from daling.web.joining import Invitation, lasting_key
-from daling.web.page import draw_page
-from daling.web.routes import Routes
+from daling.phone.routes import Routes
+from daling.server.guard import Guard
+from daling.server.joining import Invitation, lasting_key
+from daling.server.page import draw_page
 
 _PORTS = range(8501, 8601)
 _LOOPBACK, _EVERYWHERE = "127.0.0.1", "0.0.0.0"

@@ -1,0 +1,1 @@
+"""The one server behind both screens: st.App, the guard, and joining."""

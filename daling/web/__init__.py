@@ -1,1 +1,0 @@
-"""The Streamlit page, and the routes that carry its photos and taps."""
