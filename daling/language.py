@@ -44,9 +44,12 @@ def words_in(language: str) -> Words:
 
 def preferred(tags: str) -> str:
     """The first language on offer in a list such as "uk-UA,en;q=0.8", which comes best first."""
+    from babel import negotiate_locale
+
+    # By the bare language, so that every reader of Chinese is offered the one Chinese that there is.
     offered = {language.split("-")[0]: language for language in LANGUAGES}
-    stems = (tag.split(";")[0].split("-")[0].strip().lower() for tag in tags.split(","))
-    return next((offered[stem] for stem in stems if stem in offered), "en")
+    wanted = [tag.split(";")[0].strip().lower() for tag in tags.split(",")]
+    return offered[negotiate_locale(wanted, offered, sep="-") or "en"]
 
 
 def signed(chips: int) -> str:

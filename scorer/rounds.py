@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,10 +11,42 @@ from scorer.tiles import Colour, Tile
 
 Group = tuple[Tile, ...]
 
+TABLE_SIZE = 2
 GROUP_SIZES = (1, 2, 3)
+HAND_SIZE = sum(GROUP_SIZES)
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 5
 MOST_CHIPS = 1_000_000_000
 _RED_PIPS_FOR_A_RED_GAME = 4
+
+
+def is_hand(groups: Iterable[Sized]) -> bool:
+    """Whether these are groups of 1, 2 and 3, in any order."""
+    return tuple(sorted(len(group) for group in groups)) == GROUP_SIZES
+
+
+def is_hand_count(count: int, players: int | None = None) -> bool:
+    """Whether so many hands make a round: one for each player, where their number is known."""
+    return FEWEST_PLAYERS <= count <= MOST_PLAYERS and players in (None, count)
+
+
+def extra_copies(tiles: Iterable[Tile]) -> list[int]:
+    """The positions of those tiles that come after one set has run out of their face."""
+    seen = Counter[Tile]()
+    extras = []
+    for position, tile in enumerate(tiles):
+        seen[tile] += 1
+        if seen[tile] > tile.copies:
+            extras.append(position)
+    return extras
+
+
+def repeated_hands(hands: Sequence[Iterable[Tile]]) -> list[int]:
+    """The positions of whole hands with the same tiles as an earlier one.
+
+    That can be legal, since a set holds some faces twice, but is more likely one hand photographed twice.
+    """
+    faces = [sorted(hand) for hand in hands]
+    return [seat for seat, hand in enumerate(faces) if len(hand) == HAND_SIZE and hand in faces[:seat]]
 
 
 class ExtraCopyError(IllegalRoundError):
@@ -68,8 +101,8 @@ class Player:
     def __post_init__(self) -> None:
         if not is_name(self.name):
             raise IllegalRoundError(f"{excerpt(self.name)} cannot be a name: use one line of visible text.")
-        sizes = [len(group) for group in self.groups]
-        if tuple(sorted(sizes)) != GROUP_SIZES:
+        if not is_hand(self.groups):
+            sizes = [len(group) for group in self.groups]
             found = f"groups of {', '.join(map(str, sizes[:8]))} tiles" if sizes else "no tiles"
             raise IllegalRoundError(
                 f"{self.name} has {found}, but a hand is three groups, of 1, 2 and 3 tiles."
@@ -96,10 +129,10 @@ class Round:
     def __post_init__(self) -> None:
         object.__setattr__(self, "table", tuple(self.table))
         object.__setattr__(self, "players", tuple(self.players))
-        if len(self.table) != 2:
+        if len(self.table) != TABLE_SIZE:
             raise IllegalRoundError(f"The table needs 2 tiles, but has {len(self.table)}.")
         names = [player.name for player in self.players]
-        if not FEWEST_PLAYERS <= len(names) <= MOST_PLAYERS:
+        if not is_hand_count(len(names)):
             who = f" ({', '.join(names[:8])})" if names else ""
             raise IllegalRoundError(f"A round takes 2 to 5 players, but this has {len(names)}{who}.")
         for name in names:
@@ -108,14 +141,11 @@ class Round:
         self._check_copies()
 
     def _check_copies(self) -> None:
-        seen = Counter[Tile]()
-        holders: list[tuple[str, int | None, Group]] = [("The table", None, self.table)]
-        holders += [(player.name, seat, player.tiles) for seat, player in enumerate(self.players)]
-        for owner, seat, tiles in holders:
-            for tile in tiles:
-                seen[tile] += 1
-                if seen[tile] > tile.copies:
-                    raise ExtraCopyError(owner, seat, tile)
+        held: list[tuple[str, int | None, Tile]] = [("The table", None, tile) for tile in self.table]
+        for seat, player in enumerate(self.players):
+            held += [(player.name, seat, tile) for tile in player.tiles]
+        if extras := extra_copies(tile for _, _, tile in held):
+            raise ExtraCopyError(*held[extras[0]])
 
     @property
     def target(self) -> int:

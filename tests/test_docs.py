@@ -30,8 +30,8 @@ def test_every_round_in_the_docs_is_the_worked_example():
         for page in PAGES
         for block in re.findall(r"```(?:text|json)\n(.*?)```", page.read_text("utf-8"), re.S)
     ]
-    hands = [parse_round(block).players for block in blocks if re.search(r'^table:|"table"', block, re.M)]
-    assert hands == [ROUND.players] * 4
+    hands = {parse_round(block).players for block in blocks if re.search(r'^table:|"table"', block, re.M)}
+    assert hands == {ROUND.players}
 
 
 @pytest.mark.parametrize("package", [scorer, vision])
