@@ -2,6 +2,6 @@
 
 import streamlit as st
 
-from daling.server.serve import app_arguments
+from daling.server.app import app_arguments
 
 app = st.App(**app_arguments())

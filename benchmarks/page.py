@@ -55,7 +55,7 @@ def _long_game(scratch: Path, browser: Browser) -> None:
 
     def load(server: Server) -> None:
         page.goto("about:blank")
-        page.goto(f"{server.url}/#view=score")
+        page.goto(f"{server.url}/table#view=score")
         page.wait_for_selector("#balances")
 
     with ExitStack() as stack:
@@ -73,7 +73,7 @@ def _long_game(scratch: Path, browser: Browser) -> None:
 
 
 def _in_the_browser(server: Server, page: Page, photo: Path) -> None:
-    page.goto(server.url)
+    page.goto(f"{server.url}/table")
     page.wait_for_selector("[data-sample]")
     uploads, edits = [], []
     for _ in range(7):

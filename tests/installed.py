@@ -36,7 +36,7 @@ def main(venv, folder):
                 executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
             )
             page = browser.new_page(locale="uk")
-            page.goto(f"http://127.0.0.1:{port}")
+            page.goto(f"http://127.0.0.1:{port}/table")
             page.get_by_text("Спробувати приклад").click()
             expect(page.locator("#payout")).to_contain_text("забирає все: 75", timeout=30_000)
         finally:

@@ -48,6 +48,15 @@ def request(port, method, path, body=None, headers=None):
         connection.close()
 
 
+def as_form(files):
+    """The body and headers of a multipart upload."""
+    boundary = uuid4().hex
+    head = f'--{boundary}\r\nContent-Disposition: form-data; name="photo"; filename="blob"\r\n\r\n'.encode()
+    parts = [part for file in files for part in (head, file, b"\r\n")] + [f"--{boundary}--\r\n".encode()]
+    length = str(sum(map(len, parts)))
+    return parts, {"Content-Type": f"multipart/form-data; boundary={boundary}", "Content-Length": length}
+
+
 def run_offline(arguments, folder):
     """Serve, with Streamlit's look-ups of this machine's addresses replaced by ones that tell on it."""
     from streamlit import net_util
@@ -86,10 +95,10 @@ class Phone:
         self.port, self.language, self.screen = server.port, language, {"location": ""}
         self.go("play")
 
-    def send(self, route, body=None, **query):
+    def send(self, route, body=None, headers=None, **query):
         query = {"at": self.screen["location"], "language": self.language, "request": uuid4().hex, **query}
         response = request(
-            self.port, "GET" if body is None else "POST", f"/api/{route}?{urlencode(query)}", body
+            self.port, "GET" if body is None else "POST", f"/api/{route}?{urlencode(query)}", body, headers
         )
         assert response.status == 200, response.body
         self.screen = json.loads(response.body)
@@ -99,7 +108,7 @@ class Phone:
         return self.send("screen", at=urlencode({"view": view, **details}))
 
     def upload(self, *files, **query):
-        return self.send("photos", b"".join(files), sizes=",".join(str(len(file)) for file in files), **query)
+        return self.send("photos", *as_form(files), **query)
 
     def offered(self, do, **wanted):
         taps = [json.loads(tap) for tap in re.findall(r"data-tap='([^']*)'", self.screen["html"])]

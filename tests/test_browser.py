@@ -2,12 +2,12 @@
 
 from collections import Counter
 from itertools import combinations, product
-from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests import browsing
 from tests.examples import dealt, laid, photo_of, snap
 from tests.serving import Phone
 from vision.training.render.clutter import coin
@@ -17,34 +17,7 @@ from vision.training.render.scene import shoot
 NAMES = ["=1+1", "<b>x</b>", "**x**", "Оля 陳"]
 
 
-class Screen:
-    def __init__(self, page):
-        self.page = page
-
-    def settled(self):
-        self.page.wait_for_function(
-            "document.querySelector('#daling[aria-busy=false] main')?.dataset.at === location.hash.slice(1)"
-        )
-        assert self.page.evaluate(
-            "[daling, ...daling.querySelectorAll('.editor')].every(one => one.scrollWidth <= 390)"
-        )
-        return self
-
-    def tap(self, selector):
-        self.page.locator(selector).first.tap()
-        return self.settled()
-
-    def press(self, label):
-        return self.tap(f":is(button, a):text-is('{label}'):visible")
-
-    def photograph(self, jpeg, wait=True):
-        with self.page.expect_file_chooser() as chooser:
-            self.page.locator("[data-pick=camera]").first.tap()
-        assert chooser.value.element.get_attribute("capture") == "environment"
-        with self.page.expect_request("**/api/photos?*"):
-            chooser.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
-        return self.settled() if wait else self
-
+class Screen(browsing.Screen):
     def faces(self, selector):
         return sorted(
             tile.get_attribute("aria-label") for tile in self.page.locator(f"{selector} .tile").all()
@@ -75,23 +48,8 @@ class Screen:
 
 @pytest.fixture
 def visit(browser, server):
-    contexts, hosts, errors = [], set(), []
-
-    def open_page(**options):
-        contexts.append(
-            browser.new_context(viewport={"width": 390, "height": 844}, has_touch=True, **options)
-        )
-        page = contexts[-1].new_page()
-        page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(server.url)
-        return Screen(page).settled()
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert hosts - {None} == {"127.0.0.1"}
-    assert not errors
+    with browsing.visits(browser, server, Screen) as open_page:
+        yield open_page
 
 
 def worked_out(table, hands):

@@ -1,26 +1,34 @@
 """Who may reach the app. Every request here goes to loopback."""
 
-import os
 import socket
-import subprocess
 import sys
-import tomllib
-from pathlib import Path
+from types import SimpleNamespace
 
 import cv2
+import ifaddr
 import numpy as np
 import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
-from daling.server.joining import lasting_key
-from daling.server.serve import STREAMLIT_SETTINGS
-from tests.serving import Server, free_port, request, wait_for
+from daling.server.addresses import own_addresses
+from daling.server.joining import Invitation
+from daling.server.key import Key
+from tests import browsing
+from tests.serving import Server, request
 
-ROOT = Path(__file__).parent.parent
 ROUTES = [
     ("GET", "/"),
+    ("GET", "/laptop"),
+    ("GET", "/media/photo.jpg"),
+    ("PUT", "/_stcore/upload_file/session/file"),
+    ("GET", "/table"),
+    ("GET", "/table/page.js"),
     ("GET", "/api/screen"),
     ("POST", "/api/tap"),
     ("POST", "/api/photos"),
+    ("GET", "/api/photo/1"),
     ("GET", "/api/export/1.csv"),
 ]
 HANDSHAKE = {
@@ -29,95 +37,109 @@ HANDSHAKE = {
     "Sec-WebSocket-Version": "13",
     "Sec-WebSocket-Key": "A" * 22 + "==",
 }
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs a second loopback address")
 
 
 def handshake(server, **headers):
     return request(server.port, "GET", "/_stcore/stream", headers=HANDSHAKE | headers).status
 
 
-@linux_only
+@pytest.fixture
+def lan(tmp_path):
+    with Server(tmp_path, "--lan") as server:
+        server.key = Key(tmp_path).current()
+        yield server
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a second loopback address")
 def test_without_lan_only_one_loopback_address_is_served(server):
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.2", server.port))
 
 
-@pytest.mark.parametrize(
-    "headers", [{"Host": "example.invalid"}, {"Origin": "http://example.invalid"}, {"Origin": "null"}]
-)
-def test_a_foreign_host_or_origin_is_refused(server, headers):
-    assert {request(server.port, *route, headers=headers).status for route in ROUTES} == {403}
-    assert (handshake(server, **headers), handshake(server, Origin=server.url)) == (403, 101)
+def test_a_foreign_host_or_origin_is_refused(server):
+    for headers in [{"Host": "example.invalid"}, {"Origin": "http://example.invalid"}, {"Origin": "null"}]:
+        assert {request(server.port, *route, headers=headers).status for route in ROUTES} == {403}
+        assert (handshake(server, **headers), handshake(server, Origin=server.url)) == (403, 101)
 
 
-def test_with_lan_nothing_is_served_without_the_key_which_outlasts_a_restart(tmp_path):
-    with Server(tmp_path, "--lan") as server:
-        for headers in ({}, {"Cookie": "daling-key=wrong"}):
-            assert {request(server.port, *route, headers=headers).status for route in ROUTES} == {403}
-            assert handshake(server, **headers) == 403
-        assert request(server.port, "GET", "/?key=%D0%B6").status == 403
-        cookie = (
-            request(server.port, "GET", f"/?key={lasting_key(tmp_path)}")
-            .getheader("set-cookie")
-            .split(";")[0]
+def test_with_lan_nothing_is_served_without_the_key_which_outlasts_a_restart(lan, tmp_path):
+    for headers in ({}, {"Cookie": "daling-key=wrong"}):
+        assert {request(lan.port, *route, headers=headers).status for route in ROUTES} == {403}
+        assert handshake(lan, **headers) == 403
+    assert b"scan the code" in request(lan.port, "GET", "/").body
+    assert b"wrong, or has been revoked" in request(lan.port, "GET", "/?key=%D0%B6").body
+    cookie = request(lan.port, "GET", f"/?key={lan.key}").getheader("set-cookie").split(";")[0]
+    lan.kill()
+    lan.start()
+    assert request(lan.port, "GET", "/api/screen", headers={"Cookie": cookie}).status == 200
+    assert Key(tmp_path / "elsewhere").current() != lan.key
+
+
+def test_deleting_the_key_shuts_everyone_out_at_once(lan, browser):
+    address, cookie = f"ws://127.0.0.1:{lan.port}/_stcore/stream", {"Cookie": f"daling-key={lan.key}"}
+    with (
+        browsing.visits(browser, lan) as visit,
+        connect(address, additional_headers=cookie, proxy=None) as stream,
+    ):
+        screen = visit(f"/?key={lan.key}")
+        (lan.folder / "lan-key").unlink()
+        assert request(lan.port, "GET", "/api/screen", headers=cookie).status == 403
+        stream.send(b"")
+        with pytest.raises(ConnectionClosed):
+            stream.recv(timeout=30)
+        screen.touch("[data-sample]")
+        expect(screen.page.locator("#banner")).to_contain_text("has been revoked")
+        screen.page.goto(f"{lan.url}/?key={Key(lan.folder).current()}")
+        expect(screen.page.locator("#payout")).to_be_visible()
+
+
+def test_the_code_carries_the_key_and_so_does_the_address_that_a_scanner_hands_on(lan, browser):
+    with browsing.visits(browser, lan) as visit:
+        scanner = visit(f"/?key={lan.key}").press("More").page
+        code = cv2.imdecode(
+            np.frombuffer(scanner.locator(".qr").screenshot(), np.uint8), cv2.IMREAD_GRAYSCALE
         )
-    with server:
-        assert request(server.port, "GET", "/api/screen", headers={"Cookie": cookie}).status == 200
-    assert lasting_key(tmp_path / "elsewhere") != lasting_key(tmp_path)
+        link = cv2.QRCodeDetectorAruco().detectAndDecode(cv2.resize(code, None, fx=2, fy=2))[0]
+        assert link.endswith(f":{lan.port}/?key={lan.key}")
+        expect(visit(scanner.url.removeprefix(lan.url)).page.locator("#join")).to_be_visible()
 
 
-def test_the_laptops_page_shows_a_code_that_carries_the_key(browser, tmp_path):
-    with Server(tmp_path, "--lan") as server:
-        page = browser.new_page()
-        page.goto(f"{server.url}/?key={lasting_key(tmp_path)}")
-        picture = cv2.imdecode(
-            np.frombuffer(page.locator(".qr").screenshot(), np.uint8), cv2.IMREAD_GRAYSCALE
-        )
-        page.close()
-    assert (
-        cv2.QRCodeDetectorAruco()
-        .detectAndDecode(cv2.resize(picture, None, fx=2, fy=2))[0]
-        .endswith(f":{server.port}/?key={lasting_key(tmp_path)}")
-    )
+MACHINES = {
+    "Windows on an iPhone's hotspot": {
+        "Intel(R) Wi-Fi 6 AX201 160MHz": "172.20.10.2",
+        "Hyper-V Virtual Ethernet Adapter": "192.168.80.1",
+        "VirtualBox Host-Only Ethernet Adapter": "192.168.56.1",
+        "TAP-Windows Adapter V9": "10.8.0.6",
+        "Bluetooth Device (Personal Area Network)": "169.254.7.7",
+    },
+    "Windows as the hotspot": {
+        "Microsoft Wi-Fi Direct Virtual Adapter #2": "192.168.137.1",
+        "VMware Virtual Ethernet Adapter for VMnet8": "192.168.10.1",
+    },
+    "Windows on a cable": {
+        "Realtek PCIe GbE Family Controller": "10.0.0.5",
+        "Tailscale Tunnel": "100.64.0.2",
+    },
+    "macOS": {"en0": "10.0.0.5", "bridge100": "192.168.64.1", "utun4": "192.168.0.9", "en5": "10.0.0.4"},
+    "Linux": {"wlp3s0": "192.168.43.7", "docker0": "172.17.0.1", "wg0": "10.0.0.2", "lo": "127.0.0.1"},
+}
 
 
-def test_a_port_in_use_is_named(server, daling):
-    done = daling("--port", server.port)
-    assert (done.status, "is in use" in done.err) == (1, True)
-
-
-def test_both_ways_of_serving_have_the_same_settings():
-    sections = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
-    flat = {
-        f"{section}.{key}": value for section, values in sections.items() for key, value in values.items()
-    }
-    assert flat == STREAMLIT_SETTINGS | {"server.address": "127.0.0.1"}
-    assert flat["browser.gatherUsageStats"] is False
-
-
-@linux_only
-def test_streamlit_run_serves_the_same_page_on_loopback(browser, tmp_path):
-    port = free_port()
-    command = [
-        sys.executable,
-        "-m",
-        "streamlit",
-        "run",
-        "app.py",
-        "--server.port",
-        str(port),
-        "--server.headless",
-        "true",
+def imitate(monkeypatch, machine):
+    adapters = [
+        SimpleNamespace(nice_name=name, ips=[ifaddr.IP(ip, 24, name)]) for name, ip in machine.items()
     ]
-    with subprocess.Popen(command, cwd=ROOT, env=os.environ | {"XDG_DATA_HOME": str(tmp_path)}) as process:
-        try:
-            wait_for(port, lambda: process.poll() is None)
-            page = browser.new_page()
-            page.goto(f"http://127.0.0.1:{port}")
-            page.get_by_text("Try a sample").click()
-            assert "takes all 75" in page.locator("#payout").inner_text()
-            page.close()
-            with pytest.raises(ConnectionRefusedError):
-                socket.create_connection(("127.0.0.2", port))
-        finally:
-            process.kill()
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters[::-1])
+
+
+@pytest.mark.parametrize("machine", MACHINES.values(), ids=MACHINES)
+def test_the_address_that_a_phone_can_reach_comes_first(monkeypatch, machine):
+    imitate(monkeypatch, machine)
+    assert own_addresses()[0] == next(iter(machine.values()))
+
+
+def test_another_of_this_machines_addresses_can_be_picked(monkeypatch, tmp_path, daling):
+    imitate(monkeypatch, MACHINES["macOS"])
+    assert Invitation(Key(tmp_path), 8501, "10.0.0.4").links()[0].startswith("http://10.0.0.4:8501/?key=")
+    done = daling("--lan", "--address", "10.0.0.99", "--data", tmp_path)
+    assert (done.status, "It has 10.0.0.5, 10.0.0.4" in done.err) == (1, True)

@@ -209,7 +209,7 @@ def test_the_kept_photo_has_no_location(server, phone):
 def test_bad_input_is_refused_with_its_cause(played):
     assert played.upload(b"%PDF").refused == "not-a-picture"
     assert played.upload(photo_of()[:9000]).refused == "damaged"
-    assert played.send("photos", b"", sizes=100_000_001).refused == "too-large"
+    assert played.upload(bytes(100_000_001)).refused == "too-large"
     assert played.upload(*[b"x"] * 13).refused == "too-many"
     for body in (
         "[",

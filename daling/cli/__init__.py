@@ -26,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.command == "serve":
             from daling.server.serve import serve
 
-            return serve(options.port, options.lan, options.data, open_browser=not options.no_browser)
+            return serve(options)
         # Searching the libraries' objects for cycles, as they load and at exit, is a sixth of a short run.
         gc.set_threshold(20_000)
         atexit.register(gc.freeze)

@@ -47,6 +47,7 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     )
     serve.add_argument("--port", type=_port, metavar="N", help="default: 8501, or the next free one")
     serve.add_argument("--lan", action="store_true", help="let phones on this network join, with a key")
+    serve.add_argument("--address", metavar="IP", help="with --lan: this machine's address for the QR code")
     serve.add_argument(
         "--data", type=Path, metavar="DIR", help="where games are kept; default: your data folder"
     )

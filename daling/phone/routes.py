@@ -1,14 +1,15 @@
 """The routes behind the page. They are private to it.
 
-Taps and photos come by POST, not over Streamlit's socket: a phone drops that socket while its camera
-is open, and a POST can simply be sent again.
+Taps and photos come by POST: a phone drops its connections while its camera is open, and a POST can
+simply be sent again.
 """
 
 import asyncio
 import json
 import re
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor
+from contextlib import nullcontext
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
@@ -22,11 +23,11 @@ from daling.language import Words, preferred, words_in
 from daling.ledger import drafts, games, requests
 from daling.ledger.file import Ledger
 from daling.phone.screens import Screens
+from daling.phone.uploads import spooled_photos
 from daling.play import exports, intake, taps
 from daling.refusal import RefusalError
 from daling.server.joining import Invitation
 from vision import PhotoError
-from vision.internal import limits
 
 SAMPLE = Path(__file__).with_name("static") / "sample.jpg"
 _LONGEST_TAP = 20_000
@@ -35,10 +36,9 @@ _UNCACHED = {"cache-control": "no-store"}
 
 
 class Routes:
-    def __init__(self, ledger: Ledger, invitation: Invitation | None) -> None:
-        self._ledger, self._screens = ledger, Screens(ledger, invitation)
-        # One photo at a time: each already uses every core, and a queue keeps memory flat.
-        self._recogniser = ThreadPoolExecutor(1)
+    def __init__(self, ledger: Ledger, reader: Executor, invitation: Invitation | None) -> None:
+        self._ledger, self._reader, self._invitation = ledger, reader, invitation
+        self._screens = Screens(ledger, invitation)
 
     def table(self) -> list[Route]:
         return [
@@ -49,11 +49,9 @@ class Routes:
             Route("/api/export/{game:int}.{kind}", self._export),
         ]
 
-    def warm_up(self) -> None:
-        """Load the models while the page first draws."""
-        self._recogniser.submit(intake.recognise, [SAMPLE.read_bytes()])
-
     def _screen(self, request: Request) -> Response:
+        if self._invitation:
+            self._invitation.phone_has_joined = True
         if request.query_params.get("unless") == str(self._screens.stamp()):
             return Response(status_code=204, headers=_UNCACHED)
         return self._show(request)
@@ -68,9 +66,11 @@ class Routes:
     async def _photos(self, request: Request) -> Response:
         query = request.query_params
         try:
-            files = [SAMPLE.read_bytes()] if "sample" in query else await _files(request)
-            found = await asyncio.wrap_future(self._recogniser.submit(intake.recognise, files))
+            async with nullcontext([SAMPLE]) if "sample" in query else spooled_photos(request) as files:
+                found = await asyncio.wrap_future(self._reader.submit(_recognise, files))
             [revision] = _numbers(query.get("revision", "0"), most=1)
+        except ClientDisconnect:
+            return Response(status_code=400)  # The phone will send it again.
         except (PhotoError, RefusalError) as refusal:
             return await run_in_threadpool(self._show, request, "", refusal)
         extends, replaces = query.get("extends", ""), query.get("replaces", "")
@@ -124,6 +124,10 @@ class Routes:
         return Response(text, media_type=media_type, headers=attachment | _UNCACHED)
 
 
+def _recognise(paths: list[Path]) -> intake.Recognised:
+    return intake.recognise([path.read_bytes() for path in paths])
+
+
 def _words(request: Request) -> Words:
     return words_in(
         preferred(request.query_params.get("language") or request.headers.get("accept-language", ""))
@@ -146,17 +150,6 @@ async def _body(request: Request, most: int) -> bytes:
     except ClientDisconnect:
         raise RefusalError("damaged") from None
     return b"".join(chunks)
-
-
-async def _files(request: Request) -> list[bytes]:
-    """The body is the files end to end. Their sizes come first, so the limits apply before it is read."""
-    sizes = _numbers(request.query_params.get("sizes", ""), most=1000)
-    limits.check_photo_count(len(sizes))
-    limits.check_length(max(sizes))
-    body = await _body(request, sum(sizes))
-    if len(body) < sum(sizes):
-        raise RefusalError("damaged")
-    return [body[sum(sizes[:number]) : sum(sizes[: number + 1])] for number in range(len(sizes))]
 
 
 def _numbers(text: str, most: int) -> list[int]:

@@ -1,14 +1,15 @@
 """Checks the Host, the Origin and the key before Streamlit or any route sees a request."""
 
-from hmac import compare_digest
 from ipaddress import ip_address
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, Response
+from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from daling.language import preferred, words_in
+from daling.server.joining import Invitation
 
 _COOKIE = "daling-key"
 _A_YEAR = 365 * 24 * 3600
@@ -19,59 +20,80 @@ _HEADERS = {
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
 }
+_HANG_UP = {"type": "websocket.close", "code": WS_1008_POLICY_VIOLATION}
+_DENIED_PAGE = """<!doctype html><html lang="{language}"><meta name="viewport" content="width=device-width">
+<meta name="color-scheme" content="light dark"><title>{title}</title>
+<main style="font: 1.3rem sans-serif; margin: 2rem"><h1>{title}</h1><p>{text}</p></main>"""
 
 
 class Guard:
-    """With no key, admits only this machine. With one, admits only those who show it."""
+    """With no invitation, admits only this machine. With one, admits only those who show its key."""
 
-    def __init__(self, app: ASGIApp, key: str | None) -> None:
-        self._app, self._key = app, key
+    def __init__(self, app: ASGIApp, invitation: Invitation | None) -> None:
+        self._app, self._invitation = app, invitation
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         visitor = HTTPConnection(scope)
-        answer = self._answer_at_the_door(visitor)
-        if answer and scope["type"] == "websocket":
-            return await send({"type": "websocket.close", "code": 1008})
-        if answer:
-            return await answer(scope, receive, send)
+        admitted = self._is_same_site(visitor) and self._may_enter(visitor)
+        if scope["type"] == "websocket":
+            return await (self._serve_socket(visitor, receive, send) if admitted else send(_HANG_UP))
+        return await (
+            self._serve(visitor, receive, send) if admitted else _denied(visitor)(scope, receive, send)
+        )
 
+    async def _serve(self, visitor: HTTPConnection, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                host = visitor.headers["host"]
-                MutableHeaders(scope=message).update(
-                    {name: value.format(host=host) for name, value in _HEADERS.items()}
-                )
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers[name] = value.format(host=visitor.headers["host"])
+                if cookie := self._cookie_for(visitor):
+                    headers.append("set-cookie", cookie)
             await send(message)
 
-        return await self._app(scope, receive, send_with_headers)
+        await self._app(visitor.scope, receive, send_with_headers)
 
-    def _answer_at_the_door(self, visitor: HTTPConnection) -> Response | None:
+    async def _serve_socket(self, visitor: HTTPConnection, receive: Receive, send: Send) -> None:
+        """A socket outlasts a revoked key, so the key is checked again at each message."""
+
+        async def receive_while_admitted() -> Message:
+            message = await receive()
+            if message["type"] != "websocket.receive" or self._may_enter(visitor):
+                return message
+            await send(_HANG_UP)
+            return {"type": "websocket.disconnect", "code": WS_1008_POLICY_VIOLATION}
+
+        async def send_while_admitted(message: Message) -> None:
+            if self._may_enter(visitor):
+                await send(message)
+
+        await self._app(visitor.scope, receive_while_admitted, send_while_admitted)
+
+    def _is_same_site(self, visitor: HTTPConnection) -> bool:
         host = visitor.headers.get("host", "")
-        if not self._is_own_host(host) or visitor.headers.get("origin", f"http://{host}") != f"http://{host}":
-            return _denied(visitor)
-        if not self._key:
-            return (
-                None
-                if visitor.client and _is_address(visitor.client.host, loopback=True)
-                else _denied(visitor)
-            )
-        if self._is_key(visitor.query_params.get("key", "")):
-            # The key moves to a cookie, and out of the address bar.
-            welcome = RedirectResponse("/", 303)
-            welcome.set_cookie(_COOKIE, self._key, max_age=_A_YEAR, httponly=True, samesite="lax")
-            return welcome
-        return None if self._is_key(visitor.cookies.get(_COOKIE, "")) else _denied(visitor)
+        own_origin = f"http://{host}"
+        return self._is_own_host(host) and visitor.headers.get("origin", own_origin) == own_origin
 
     def _is_own_host(self, host: str) -> bool:
         """A name other than localhost could be an outside site's, pointed at this machine."""
         name, colon, port = host.rpartition(":")
         name = name if colon and port.isdecimal() else host
-        return name == "localhost" or _is_address(name.strip("[]"), loopback=not self._key)
+        return name == "localhost" or _is_address(name.strip("[]"), loopback=not self._invitation)
 
-    def _is_key(self, shown: str) -> bool:
-        return compare_digest(shown.encode(errors="replace"), (self._key or "").encode())
+    def _may_enter(self, visitor: HTTPConnection) -> bool:
+        if not self._invitation:
+            return visitor.client is not None and _is_address(visitor.client.host, loopback=True)
+        shown = (visitor.cookies.get(_COOKIE, ""), visitor.query_params.get("key", ""))
+        return any(map(self._invitation.key.fits, shown))
+
+    def _cookie_for(self, visitor: HTTPConnection) -> str | None:
+        """A key in the address is copied to a cookie, which the page's own requests then carry."""
+        shown = visitor.query_params.get("key", "")
+        if self._invitation and shown and self._invitation.key.fits(shown):
+            return f"{_COOKIE}={shown}; Max-Age={_A_YEAR}; Path=/; HttpOnly; SameSite=lax"
+        return None
 
 
 def _is_address(text: str, loopback: bool) -> bool:
@@ -83,7 +105,8 @@ def _is_address(text: str, loopback: bool) -> bool:
 
 def _denied(visitor: HTTPConnection) -> Response:
     words = words_in(preferred(visitor.headers.get("accept-language", "")))
-    head = '<!doctype html><meta name="viewport" content="width=device-width">'
+    showed_a_key = "key" in visitor.query_params or _COOKIE in visitor.cookies
+    text = words("connection.wrong_key" if showed_a_key else "join.denied")
     return HTMLResponse(
-        f'{head}<p style="font: 1.3rem sans-serif; margin: 2rem">{words("join.denied")}</p>', 403
+        _DENIED_PAGE.format(language=words.language, title=words("app.title"), text=text), 403
     )

@@ -1,0 +1,45 @@
+"""Puts the two screens and the guard together, as the arguments of one `st.App`."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from starlette.middleware import Middleware
+
+from daling.laptop.navigation import draw_app
+from daling.ledger.file import Ledger
+from daling.phone.page import page_routes
+from daling.phone.routes import SAMPLE, Routes
+from daling.play import intake
+from daling.server.guard import Guard
+from daling.server.joining import Invitation
+from daling.server.landing import Landing
+
+
+class StartError(Exception):
+    """The app cannot start. The message says why, and what to do."""
+
+
+def data_folder() -> Path:
+    return platformdirs.user_data_path("daling", appauthor=False)
+
+
+def app_arguments(data: Path | None = None, invitation: Invitation | None = None) -> dict[str, Any]:
+    ledger = Ledger(data or data_folder())
+    # One photo at a time: each already uses every core, and a queue keeps memory flat.
+    reader = ThreadPoolExecutor(1)
+    reader.submit(_try_the_models).result()
+    return {
+        "script_path": draw_app,
+        "routes": [*page_routes(invitation), *Routes(ledger, reader, invitation).table()],
+        "middleware": [Middleware(Guard, invitation), Middleware(Landing)],
+    }
+
+
+def _try_the_models() -> None:
+    """Reading the sample finds a broken model now, and makes the first real photo quick."""
+    try:
+        intake.recognise([SAMPLE.read_bytes()])
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise StartError(f"the models cannot be loaded ({error}). Install the app again.") from error

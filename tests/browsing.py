@@ -1,0 +1,89 @@
+"""The phone's page in headless Chromium."""
+
+import math
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+# A little beyond what the page takes for a double tap.
+DOUBLE_TAP_SECONDS, DOUBLE_TAP_PIXELS = 0.42, 60
+expect.set_options(timeout=30_000)
+
+
+class Screen:
+    def __init__(self, page):
+        self.page, self._last_tap = page, (0, (0, 0), False)
+
+    def settled(self):
+        self.page.wait_for_selector("#daling[aria-busy=false] main")
+        assert self.page.evaluate(
+            "[document.documentElement, ...document.querySelectorAll('[role=dialog]')]"
+            ".every(one => one.scrollWidth <= one.clientWidth)"
+        )
+        return self
+
+    def touch(self, selector):
+        """One deliberate tap, with no wait for its answer."""
+        target = self.page.locator(selector).first
+        x, y, repeats = target.evaluate("""one => {
+            one.scrollIntoView({block: 'nearest'});
+            const box = one.getBoundingClientRect();
+            return [box.x + box.width / 2, box.y + box.height / 2, 'repeat' in one.dataset];
+        }""")
+        when, where, repeated = self._last_tap
+        if math.dist(where, (x, y)) < DOUBLE_TAP_PIXELS and not (repeats and repeated):
+            time.sleep(max(0, when + DOUBLE_TAP_SECONDS - time.monotonic()))
+        target.tap()
+        self._last_tap = (time.monotonic(), (x, y), repeats)
+        return self
+
+    def tap(self, selector):
+        return self.touch(selector).settled()
+
+    def press(self, label):
+        return self.tap(f":is(button, a):text-is('{label}'):visible")
+
+    def photograph(self, jpeg, wait=True, button="[data-pick=camera]"):
+        with self.page.expect_file_chooser() as chooser:
+            self.touch(button)
+        assert chooser.value.element.get_attribute("capture") == "environment"
+        with self.page.expect_request("**/api/photos?*"):
+            chooser.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
+        return self.settled() if wait else self
+
+
+@contextmanager
+def watched_pages(browser):
+    """Gives a function that opens a page. None may throw, or ask anything of another host."""
+    contexts, hosts, errors = [], set(), []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**options))
+        contexts[-1].set_default_timeout(60_000)
+        page = contexts[-1].new_page()
+        page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+        page.on("pageerror", lambda error: errors.append(error))
+        return page
+
+    try:
+        yield open_page
+    finally:
+        for context in contexts:
+            context.close()
+    assert hosts - {None} <= {"127.0.0.1"}
+    assert not errors
+
+
+@contextmanager
+def visits(browser, server, kind=Screen):
+    """Gives a function that opens the page on one more phone."""
+    with watched_pages(browser) as open_page:
+
+        def visit(path="/table", width=390, **options):
+            page = open_page(viewport={"width": width, "height": 844}, has_touch=True, **options)
+            page.goto(server.url + path)
+            return kind(page).settled()
+
+        yield visit

@@ -1,0 +1,91 @@
+"""Starting the server, in both ways. Every request here goes to loopback."""
+
+import os
+import socket
+import subprocess
+import sys
+import tomllib
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from daling.play import intake
+from daling.server.settings import STREAMLIT_SETTINGS
+from tests import browsing
+from tests.serving import free_port, request, wait_for
+from vision.internal import load_networks
+
+ROOT = Path(__file__).parent.parent
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's loopback and folders")
+USERS_SETTINGS = """
+[server]
+baseUrlPath = "my-app"
+address = "127.0.0.2"
+port = 1
+sslCertFile = "missing.pem"
+sslKeyFile = "missing.key"
+allowedHosts = ["example.invalid"]
+"""
+
+
+@contextmanager
+def running(home, port, *arguments, folder=ROOT):
+    """A server in the home folder of someone who has other Streamlit apps."""
+    (home / ".streamlit").mkdir()
+    (home / ".streamlit/config.toml").write_text(USERS_SETTINGS)
+    environment = os.environ | {"HOME": str(home), "XDG_DATA_HOME": str(home)}
+    with subprocess.Popen([sys.executable, "-m", *arguments], cwd=folder, env=environment) as process:
+        try:
+            wait_for(port, lambda: process.poll() is None)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.kill()
+
+
+def test_a_port_in_use_is_named(server, daling):
+    done = daling("--port", server.port)
+    assert (done.status, "is in use" in done.err) == (1, True)
+
+
+def test_a_port_in_use_is_noticed_where_binding_it_again_succeeds(server, daling, monkeypatch):
+    """Windows and macOS allow that when one server has --lan and the other has not."""
+    monkeypatch.setattr(socket, "create_server", lambda address: socket.socket())
+    done = daling("--lan", "--port", server.port, "--data", server.folder)
+    assert (done.status, "is in use" in done.err) == (1, True)
+
+
+def test_a_model_that_cannot_be_loaded_stops_the_start(daling, monkeypatch, tmp_path):
+    (tmp_path / "detector.onnx").write_bytes(b"cut short")
+    monkeypatch.setattr(intake, "load_networks", lambda: load_networks(tmp_path))
+    done = daling("--port", free_port(), "--data", tmp_path, "--no-browser")
+    assert (done.status, "the models cannot be loaded" in done.err, done.out) == (1, True, "")
+
+
+def test_both_ways_of_serving_have_the_same_settings():
+    sections = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
+    flat = {
+        f"{section}.{key}": value for section, values in sections.items() for key, value in values.items()
+    }
+    assert flat == STREAMLIT_SETTINGS | {"server.address": "127.0.0.1"}
+    assert flat["browser.gatherUsageStats"] is False
+
+
+@linux_only
+def test_the_users_own_streamlit_settings_do_not_move_the_app(tmp_path):
+    port = free_port()
+    with running(tmp_path, port, "daling", "--port", str(port), "--no-browser", folder=tmp_path):
+        assert [request(port, "GET", path).status for path in ("/", "/table")] == [200, 200]
+
+
+@linux_only
+def test_streamlit_run_serves_both_screens_on_loopback(browser, tmp_path):
+    port = free_port()
+    command = ["streamlit", "run", "app.py", "--server.port", str(port), "--server.headless", "true"]
+    with running(tmp_path, port, *command) as url, browsing.watched_pages(browser) as open_page:
+        page = open_page()
+        page.goto(f"{url}/table")
+        page.get_by_text("Try a sample").click()
+        assert "takes all 75" in page.locator("#payout").inner_text()
+        with pytest.raises(ConnectionRefusedError):
+            socket.create_connection(("127.0.0.2", port))
