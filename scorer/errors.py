@@ -4,6 +4,14 @@
 class RoundError(ValueError):
     """A round cannot be settled. The message says what is wrong and where."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Unpickling would call __init__ with the message alone, and some subclasses take more.
+        return _blank_error, (type(self), *self.args), self.__dict__
+
+
+def _blank_error(kind: type[RoundError], *args: object) -> RoundError:
+    return kind.__new__(kind, *args)
+
 
 class NotationError(RoundError):
     """The text or JSON does not spell a round."""

@@ -71,7 +71,7 @@ def test_players_never_moves_a_typed_name_to_another_hand(daling, saved):
 
 
 @pytest.mark.parametrize("command", ["settle", "read"])
-@pytest.mark.parametrize("content", [b"%PDF-1.7 6:6", b"hello", bytes(range(256)), b"GIF89a\0\0"])
+@pytest.mark.parametrize("content", [b"%PDF-1.7 6:6", b"hello", bytes(range(256))])
 def test_a_file_that_is_no_picture_gets_a_plain_message(daling, saved, command, content):
     done = daling(command, saved(content, "notes.jpg"))
     assert (done.status, done.out) == (1, "")

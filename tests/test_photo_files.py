@@ -9,9 +9,8 @@ import pillow_heif
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, ImageFile
 
-from scorer import DoubtfulRoundError
 from tests.examples import ROUND, photo_of, tiles_of
 from vision import PhotoError, read_round
 from vision.photos.photo import Photo
@@ -70,7 +69,7 @@ def transparent_png():
     return encoded(Image.fromarray(pixels), "PNG")
 
 
-def display_p3_profile():
+def display_p3_profile(name=b"Display P3"):
     """A minimal ICC profile with the P3 primaries, adapted to D50, and a gamma of 2.2."""
 
     def xyz(*values):
@@ -84,6 +83,7 @@ def display_p3_profile():
         b"bXYZ": xyz(0.1571, 0.0666, 0.7841),
     }
     tags |= {b"rTRC": curve, b"gTRC": curve, b"bTRC": curve}
+    tags[b"desc"] = b"desc\0\0\0\0" + struct.pack(">I", len(name) + 1) + name.ljust(120, b"\0")
     table, body = struct.pack(">I", len(tags)), b""
     for name, data in tags.items():
         table += name + struct.pack(">II", 132 + 12 * len(tags) + len(body), len(data))
@@ -128,6 +128,7 @@ FORMS = {
     "png transparent": transparent_png,
     "webp": lambda: encoded(picture(), "WEBP"),
     "tiff": lambda: encoded(picture(), "TIFF", compression="tiff_lzw"),
+    "gif": lambda: encoded(picture(), "GIF"),
     "bmp": lambda: encoded(picture(), "BMP"),
 }
 
@@ -150,12 +151,12 @@ def test_each_orientation_is_applied_once(kind, orientation):
     assert np.corrcoef(photo.pixels().ravel(), np.asarray(upright).ravel())[0, 1] > 0.9
 
 
-def test_an_embedded_profile_is_converted():
+@pytest.mark.parametrize("name", [b"Display P3", b"sRGB EOTF with DCI-P3 Color Gamut"])
+def test_an_embedded_profile_is_converted_whatever_its_name(name):
     stored = in_display_p3(Image.new("RGB", (16, 16), (220, 30, 40)))
     assert stored.getpixel((0, 0))[1] > 50
-    assert Photo(encoded(stored, "PNG", icc_profile=display_p3_profile())).pixels()[0, 0] == pytest.approx(
-        (220, 30, 40), abs=4
-    )
+    photo = Photo(encoded(stored, "PNG", icc_profile=display_p3_profile(name)))
+    assert photo.pixels()[0, 0] == pytest.approx((220, 30, 40), abs=4)
 
 
 def test_deep_grey_does_not_turn_white():
@@ -165,11 +166,24 @@ def test_deep_grey_does_not_turn_white():
     )
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_black_and_white_is_read_right_or_doubted(seed):
-    grey = Image.open(io.BytesIO(photo_of(ROUND, "lines", seed / 10))).convert("L")
-    with suppress(DoubtfulRoundError):
-        assert tiles_of(read_round(encoded(grey, "JPEG")).to_round()) == tiles_of(ROUND)
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "GIF"])
+def test_black_and_white_keeps_its_greys(kind):
+    grey = picture(160).convert("L")
+    pixels = Photo(
+        encoded(grey, kind, quality=95) if kind in ("JPEG", "WEBP") else encoded(grey, kind)
+    ).pixels()
+    assert pixels.shape == (grey.height, grey.width, 3)
+    assert np.abs(pixels - np.asarray(grey, int)[..., None]).mean() < 2
+
+
+def test_a_large_transparent_picture_is_shrunk_without_seams():
+    ramp = np.linspace(0, 255, 6100).astype(np.uint8)
+    pixels = np.dstack([np.tile(ramp[:, None], 400)] * 3 + [np.full((6100, 400), 255, np.uint8)])
+    pixels[:, :100, 3] = 0
+    photo = Photo(encoded(Image.fromarray(pixels), "PNG", compress_level=1))
+    assert (photo.size, photo.pixels().shape) == ((400, 6100), (3050, 200, 3))
+    assert np.abs(photo.pixels()[:, 150, 0] - ramp[::2].astype(int)).max() <= 1
+    assert (photo.pixels()[:, :50] == 130).all()
 
 
 @pytest.mark.parametrize("form", [form for form in FORMS if form not in ("video appended", "multi-picture")])
@@ -180,10 +194,77 @@ def test_a_photo_cut_short_is_refused(form):
         Photo(whole[: len(whole) * 4 // 5])
 
 
-@pytest.mark.parametrize("padding", [bytes(200_000), b"\xff\xd9"], ids=["zeros", "end marker"])
-def test_a_cut_jpeg_is_refused_however_it_was_padded(padding):
+END_MARKER = b"\xff\xd9"
+JPEG_ENDINGS = {
+    "nothing": b"",
+    "end marker": END_MARKER,
+    "zeros": bytes(200_000),
+    "samsung trailer": b"\0\0\x01\x0aImage_UTC_Data1798231380000SEFH" + bytes(24) + b"SEFT",
+    "video": b"\0\0\0\x18ftypmp42" + np.random.default_rng(0).bytes(200_000),
+}
+JPEG_CODINGS = {"plain": {}, "optimised": {"optimize": True}, "restarts": {"restart_marker_rows": 1}}
+
+
+@pytest.mark.parametrize("ending", JPEG_ENDINGS)
+@pytest.mark.parametrize("coding", JPEG_CODINGS)
+def test_a_jpeg_is_whole_if_all_its_pixels_are_there_however_it_ends(coding, ending):
+    whole = encoded(picture(), "JPEG", **JPEG_CODINGS[coding])
+    photo = Photo(whole.removesuffix(END_MARKER) + JPEG_ENDINGS[ending])
+    assert (photo.pixels() == np.asarray(Image.open(io.BytesIO(whole)))).all()
+    for share in (0.3, 0.7, 0.97):
+        with pytest.raises(PhotoError, match="cut short"):
+            Photo(whole[: int(len(whole) * share)] + JPEG_ENDINGS[ending])
+
+
+@pytest.mark.parametrize("options", [*JPEG_CODINGS.values(), {"progressive": True}], ids=str)
+def test_a_grey_border_is_not_taken_for_a_lost_part(options):
+    bordered = Image.new("RGB", (picture().width, picture().height + 80), (128, 128, 128))
+    bordered.paste(picture())
+    assert (Photo(encoded(bordered, "JPEG", **options)).pixels()[-1] == 128).all()
+
+
+def test_a_progressive_jpeg_closed_before_its_detail_is_refused():
+    whole = FORMS["progressive"]()
     with pytest.raises(PhotoError, match="cut short"):
-        Photo(photo_of()[: len(photo_of()) * 2 // 3] + padding)
+        Photo(whole[: len(whole) // 8] + END_MARKER)
+
+
+def test_a_cut_jpeg_is_refused_in_a_program_that_lets_pillow_accept_them(monkeypatch):
+    monkeypatch.setattr(ImageFile, "LOAD_TRUNCATED_IMAGES", True)
+    with pytest.raises(PhotoError, match="cut short"):
+        Photo(photo_of()[:-5000])
+
+
+def test_a_phones_grid_of_heic_pictures_must_be_whole(monkeypatch):
+    monkeypatch.setattr(pillow_heif.options, "GRID_TILE_SIZE", 256)
+    whole = encoded(picture(), "HEIF")
+    assert b"grid" in whole
+    for trailer in (b"", b"no box, but a maker's trailer"):
+        assert Photo(whole + trailer).size == picture().size
+    for length in (whole.index(b"mdat") - 4, len(whole) // 2, len(whole) - 300):
+        for cut in (whole[:length], whole[:length].ljust(len(whole), b"\0")):
+            with pytest.raises(PhotoError, match="cut short"):
+                Photo(cut)
+
+
+@pytest.mark.parametrize(
+    ("start", "name"),
+    [
+        (lambda: encoded(picture(48), "JPEG2000"), "JPEG 2000"),
+        (lambda: encoded(picture(48), "PPM"), "Netpbm"),
+        (lambda: b"\xff\x0a\xfa\x1f", "JPEG XL"),
+        (lambda: b"\0\0\0\x14ftypqt  \0\0\0\0qt  ", "Video"),
+    ],
+)
+def test_a_format_that_is_not_read_is_named(start, name):
+    with pytest.raises(PhotoError, match=f"^{name} files are not read. Use JPEG"):
+        Photo(start())
+
+
+def test_the_bad_one_among_several_is_named():
+    with pytest.raises(PhotoError, match=r"^Photo 2: .*cut short") as refusal:
+        read_round(photo_of(), photo_of()[:9000], photo_of())
+    assert refusal.value.photo == 1
 
 
 @pytest.mark.parametrize(
@@ -216,7 +297,7 @@ def small(kind):
 
 @pytest.mark.filterwarnings("ignore")
 @settings(max_examples=300)
-@given(st.sampled_from(["JPEG", "HEIF", "AVIF", "PNG", "WEBP", "TIFF", "BMP"]), st.data())
+@given(st.sampled_from(["JPEG", "HEIF", "AVIF", "PNG", "WEBP", "TIFF", "BMP", "GIF"]), st.data())
 def test_damaged_bytes_give_a_result_or_our_own_error(kind, data):
     damaged = bytearray(small(kind))
     for place, value in data.draw(
@@ -226,7 +307,8 @@ def test_damaged_bytes_give_a_result_or_our_own_error(kind, data):
     ):
         damaged[place] = value
     with suppress(PhotoError):
-        assert read_round(bytes(damaged)).doubts
+        pixels = Photo(bytes(damaged)).pixels()
+        assert (pixels.shape[2], pixels.dtype) == (3, np.uint8)
 
 
 @pytest.mark.parametrize("size", [(1, 1), (4000, 1), (2, 5000)])

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from vision.lazy import lazy_names
 from vision.photos import formats, limits
+from vision.photos.errors import memory_errors_named
 
 if TYPE_CHECKING:
     from vision.geometry import Array, widths
@@ -36,6 +37,7 @@ __all__ = [
     "formats",
     "limits",
     "load_networks",
+    "memory_errors_named",
     "open_photos",
     "rank_splits",
     "widths",

@@ -4,7 +4,9 @@ from os import PathLike
 from pathlib import Path
 
 from vision.networks.runtime import load_networks
-from vision.photos.photo import Photo, PhotoSource, open_photos
+from vision.photos.errors import memory_errors_named
+from vision.photos.photo import Photo, open_photos
+from vision.photos.sources import PhotoSource
 from vision.pipeline import examine_round, examine_tiles
 from vision.table.readings import Reading, SeenTile
 
@@ -21,11 +23,13 @@ class Recogniser:
 
     def read_round(self, *photos: PhotoSource) -> Reading:
         """Read one round from its photos."""
-        return examine_round(open_photos(photos), self._networks).reading
+        with memory_errors_named():
+            return examine_round(open_photos(photos), self._networks).reading
 
     def read_tiles(self, photo: PhotoSource) -> list[SeenTile]:
         """List the face-up tiles in any photo, without assuming that they come from one set."""
-        return examine_tiles(Photo(photo), self._networks).tiles
+        with memory_errors_named():
+            return examine_tiles(Photo(photo), self._networks).tiles
 
 
 def read_round(*photos: PhotoSource) -> Reading:

@@ -1,53 +1,54 @@
-"""Step 1, open: check the limits, decode at the size needed, and turn upright."""
+"""A photo as upright pixels, decoded and kept no larger than needed."""
 
 from collections.abc import Sequence
-from os import PathLike
-from pathlib import Path
+from math import ceil, sqrt
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageOps
 
 from vision.geometry import Array
-from vision.photos import formats, jpeg
-from vision.photos.errors import PhotoError
-from vision.photos.limits import MOST_BYTES, check_length, check_photo_count, check_pixels
+from vision.photos.decode import PictureFile
+from vision.photos.errors import PhotoError, memory_errors_named
+from vision.photos.limits import check_photo_count
+from vision.photos.sources import PhotoSource, open_source
 from vision.photos.srgb import to_srgb
-
-PhotoSource = str | PathLike[str] | bytes
 
 _FIRST_SIDE = 1000
 # Even a tile a hundredth of the frame wide shows its pips at this size.
 _LARGEST_SIDE = 3000
-_CUT_SHORT = "The photo is damaged or was cut short, and the lost part may hold a hand. Send it again."
-_TURNS = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
+# What may stay in memory, at three bytes a pixel. Where a round has many photos, each shows few tiles.
+_MOST_PIXELS_A_PHOTO = 22_000_000
+_MOST_PIXELS_A_ROUND = 50_000_000
+# A longer file takes more room than its pixels, so it is decoded once and let go.
+_LONGEST_KEPT_FILE = 12_000_000
+_SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
 
 
 class Photo:
-    """An upright sRGB picture with none of its file's metadata. `size` is the full size."""
+    """An upright sRGB picture with none of its file's metadata. `size` is the full size.
 
-    def __init__(self, source: PhotoSource) -> None:
-        self._data = source if isinstance(source, bytes) else _read(Path(source))
-        check_length(len(self._data))
-        name = formats.format_of(self._data[: formats.SIGNATURE_BYTES])
-        if not name:
-            raise PhotoError("not-a-picture", f"This is not a picture. Use {formats.NAMES}.")
-        self._format = name
-        self._pixels, self.size = self._decode(_FIRST_SIDE)
+    `one_of` is the number of photos that will be open together.
+    """
+
+    size: tuple[int, int]
+
+    def __init__(self, source: PhotoSource, one_of: int = 1) -> None:
+        self._most_pixels = min(_MOST_PIXELS_A_PHOTO, _MOST_PIXELS_A_ROUND // one_of)
+        self._file: PictureFile | None = None  # kept only while it has more detail to give
+        with memory_errors_named():
+            opened = open_source(source)
+            if isinstance(opened, Image.Image):
+                self._keep(opened, opened.size)
+            else:
+                self._decode(opened, _FIRST_SIDE if opened.length <= _LONGEST_KEPT_FILE else _LARGEST_SIDE)
 
     def pixels(self, long_side: float = 0) -> Array:
-        """The picture (h, w, 3), with at least this long side if the file has that much detail."""
-        wanted = min(int(long_side), max(self.size), _LARGEST_SIDE)
-        if wanted > max(self._pixels.shape[:2]):
-            self._pixels, _ = self._decode(wanted)
+        """The picture (h, w, 3), with at least this long side if that much detail can be had."""
+        wanted = min(int(long_side), _LARGEST_SIDE)
+        if self._file and wanted > max(self._pixels.shape[:2]):
+            with memory_errors_named():
+                self._decode(self._file, wanted)
         return self._pixels
 
     def reduced(self, long_side: float) -> Array:
@@ -58,70 +59,51 @@ class Photo:
             pixels = cv2.resize(pixels, (width, height))
         return pixels
 
-    def _decode(self, long_side: int) -> tuple[Array, tuple[int, int]]:
-        try:
-            image = formats.read_header(self._data, self._format)
-            self._check_header(image.size)
-            size = _load_jpeg(image, long_side) if self._format == "JPEG" else _load_whole(image)
-            # TIFF and HEIC are turned as they load, and then report no turn.
-            turn = _turn_of(image)
-            picture = to_srgb(image)
-        except PhotoError:
-            raise
-        except Exception as error:  # Decoders raise a dozen unrelated types on damaged bytes.
-            raise PhotoError("damaged", _CUT_SHORT) from error
-        if (surplus := max(picture.size) // _LARGEST_SIDE) > 1:
-            picture = picture.reduce(surplus)
-        if turn in _TURNS:
-            picture = picture.transpose(_TURNS[turn])
-            size = size[::-1] if turn >= 5 else size
-        return np.asarray(picture), size
+    def _decode(self, file: PictureFile, long_side: int) -> None:
+        image, full_size = file.decode(long_side)
+        self._keep(image, full_size)
+        has_more_detail = max(image.size) < min(max(full_size), _LARGEST_SIDE)
+        self._file = file if has_more_detail and self._shrink(image) == 1 else None
 
-    def _check_header(self, size: tuple[int, int]) -> None:
-        outline = jpeg.survey(self._data) if self._format == "JPEG" else jpeg.JpegOutline(False, True)
-        check_pixels(size, outline.baseline)
-        if not outline.whole:
-            raise PhotoError("damaged", _CUT_SHORT)
+    def _keep(self, image: Image.Image, full_size: tuple[int, int]) -> None:
+        # TIFF and HEIC are turned as they load, and then report no turn.
+        orientation = _orientation_of(image)
+        self._pixels: Array = np.asarray(_upright(to_srgb(image, self._shrink(image)), orientation))
+        self.size = full_size[::-1] if orientation in _SIDEWAYS_ORIENTATIONS else full_size
+
+    def _shrink(self, image: Image.Image) -> int:
+        """By what whole factor the image is larger than is worth keeping."""
+        to_fit_memory = ceil(sqrt(image.width * image.height / self._most_pixels))
+        return max(to_fit_memory, max(image.size) // _LARGEST_SIDE)
 
 
 def open_photos(sources: Sequence[PhotoSource]) -> list[Photo]:
+    """A round's photos. Each file is read and let go before the next."""
     check_photo_count(len(sources))
     photos = []
-    for number, source in enumerate(sources, 1):
+    for index, source in enumerate(sources):
         try:
-            photos.append(Photo(source))
+            photos.append(Photo(source, one_of=len(sources)))
         except PhotoError as error:
-            raise PhotoError(error.cause, f"Photo {number}: {error}") if len(sources) > 1 else error from None
+            if len(sources) == 1:
+                raise
+            raise PhotoError(error.cause, f"Photo {index + 1}: {error}", index) from None
     return photos
 
 
-def _read(path: Path) -> bytes:
-    try:
-        check_length(size := path.stat().st_size)
-        with path.open("rb") as file:
-            return file.read(size or MOST_BYTES + 1)
-    except OSError as error:
-        raise PhotoError("unreadable", f"It cannot be read: {error.strerror}.") from None
-
-
-def _load_jpeg(image: Image.Image, long_side: int) -> tuple[int, int]:
-    width, height = image.size
-    shrink = max(width, height) / long_side
-    image.draft(image.mode, (max(1, int(width / shrink)), max(1, int(height / shrink))))
-    # Where a scan ends early at a marker, the decoder raises nothing and fills the rest with grey.
-    first, last = (np.asarray(image.crop((0, y, image.width, y + 1))) for y in (0, image.height - 1))
-    if (last == 128).all() and not (first == 128).all():
-        raise PhotoError("damaged", _CUT_SHORT)
-    return width, height
-
-
-def _load_whole(image: Image.Image) -> tuple[int, int]:
-    image.load()
-    return image.size
-
-
-def _turn_of(image: Image.Image) -> int:
+def _orientation_of(image: Image.Image) -> int:
     try:
         return int(image.getexif().get(ExifTags.Base.Orientation, 1))
     except Exception:  # Broken EXIF, however it fails, is no reason to refuse the photo.
         return 1
+
+
+def _upright(picture: Image.Image, orientation: int) -> Image.Image:
+    if orientation == 1:
+        return picture
+    # Pillow rewrites the other metadata as it turns, and would fail on any that is broken.
+    bare = picture.copy()
+    bare.info = {}
+    bare.getexif()[ExifTags.Base.Orientation] = orientation
+    ImageOps.exif_transpose(bare, in_place=True)
+    return bare
