@@ -72,7 +72,7 @@ def watched_pages(browser):
     finally:
         for context in contexts:
             context.close()
-    assert hosts - {None} <= {"127.0.0.1"}
+    assert hosts - {None} <= {"127.0.0.1", "daling.localhost"}
     assert not errors
 
 

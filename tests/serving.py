@@ -31,7 +31,7 @@ def wait_for(port, alive):
     deadline = time.monotonic() + 90
     while alive() and time.monotonic() < deadline:
         try:
-            return request(port, "GET", "/_stcore/health")
+            return socket.create_connection(("127.0.0.1", port)).close()
         except OSError:
             time.sleep(0.02)
     raise AssertionError("The server did not start.")
@@ -68,7 +68,7 @@ def run_offline(arguments, folder):
 class Server:
     def __init__(self, folder, *flags):
         self.folder, self.flags, self.port = folder, flags, free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"{'https' if '--https' in flags else 'http'}://127.0.0.1:{self.port}"
 
     def start(self):
         arguments = ["--port", str(self.port), "--data", str(self.folder), "--no-browser", *self.flags]

@@ -47,6 +47,10 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     )
     serve.add_argument("--port", type=_port, metavar="N", help="default: 8501, or the next free one")
     serve.add_argument("--lan", action="store_true", help="let phones on this network join, with a key")
+    serve.add_argument("--https", action="store_true", help="encrypt, with a certificate of the app's own")
+    serve.add_argument(
+        "--public-url", type=_site, metavar="URL", help="serve behind a TLS proxy at this address, with a key"
+    )
     serve.add_argument("--address", metavar="IP", help="with --lan: this machine's address for the QR code")
     serve.add_argument(
         "--data", type=Path, metavar="DIR", help="where games are kept; default: your data folder"
@@ -112,6 +116,16 @@ def _port(text: str) -> int:
     if not (text.isdecimal() and 1 <= int(text) <= 65535):
         raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
     return int(text)
+
+
+def _site(text: str) -> str:
+    """As a browser writes it in an Origin header."""
+    site = text.lower().removesuffix("/").removesuffix(":443")
+    if not re.fullmatch(r"https://[a-z0-9.-]+(:\d+)?", site):
+        raise argparse.ArgumentTypeError(
+            "give https:// and a host, with no path, as in https://daling.example.org"
+        )
+    return site
 
 
 def _names(text: str) -> tuple[str, ...]:

@@ -11,12 +11,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from daling.language import preferred, words_in
 from daling.server.joining import Invitation
 
-_COOKIE = "daling-key"
+# A browser lets no plain page replace a secure cookie, so a night without --https needs another name.
+_COOKIE, _SECURE_COOKIE = "daling-key", "__Secure-daling-key"
 _A_YEAR = 365 * 24 * 3600
 _HEADERS = {
     # The browser itself then refuses any outside host, whatever a dependency asks for.
-    "content-security-policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data: "
-    "ws://{host}; frame-ancestors 'none'",
+    "content-security-policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; "
+    "frame-ancestors 'none'",
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
 }
@@ -31,6 +32,7 @@ class Guard:
 
     def __init__(self, app: ASGIApp, invitation: Invitation | None) -> None:
         self._app, self._invitation = app, invitation
+        self._public_url = invitation.public_url if invitation else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -47,8 +49,7 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                for name, value in _HEADERS.items():
-                    headers[name] = value.format(host=visitor.headers["host"])
+                headers.update(_HEADERS)
                 if cookie := self._cookie_for(visitor):
                     headers.append("set-cookie", cookie)
             await send(message)
@@ -73,8 +74,10 @@ class Guard:
 
     def _is_same_site(self, visitor: HTTPConnection) -> bool:
         host = visitor.headers.get("host", "")
-        own_origin = f"http://{host}"
-        return self._is_own_host(host) and visitor.headers.get("origin", own_origin) == own_origin
+        own_origin = f"{'https' if _is_encrypted(visitor) else 'http'}://{host}"
+        # A proxy may pass on the public host, or name this machine in its place.
+        is_known = self._is_own_host(host) or f"https://{host}" == self._public_url
+        return is_known and visitor.headers.get("origin", own_origin) in (own_origin, self._public_url)
 
     def _is_own_host(self, host: str) -> bool:
         """A name other than localhost could be an outside site's, pointed at this machine."""
@@ -85,15 +88,30 @@ class Guard:
     def _may_enter(self, visitor: HTTPConnection) -> bool:
         if not self._invitation:
             return visitor.client is not None and _is_address(visitor.client.host, loopback=True)
-        shown = (visitor.cookies.get(_COOKIE, ""), visitor.query_params.get("key", ""))
-        return any(map(self._invitation.key.fits, shown))
+        return any(map(self._invitation.key.fits, _keys_shown(visitor)))
 
     def _cookie_for(self, visitor: HTTPConnection) -> str | None:
         """A key in the address is copied to a cookie, which the page's own requests then carry."""
         shown = visitor.query_params.get("key", "")
-        if self._invitation and shown and self._invitation.key.fits(shown):
-            return f"{_COOKIE}={shown}; Max-Age={_A_YEAR}; Path=/; HttpOnly; SameSite=lax"
-        return None
+        if not (self._invitation and shown and self._invitation.key.fits(shown)):
+            return None
+        terms = f"Max-Age={_A_YEAR}; Path=/; HttpOnly; SameSite=lax"
+        if self._public_url or _is_encrypted(visitor):
+            return f"{_SECURE_COOKIE}={shown}; {terms}; Secure"
+        return f"{_COOKIE}={shown}; {terms}"
+
+
+def _keys_shown(visitor: HTTPConnection) -> list[str]:
+    places = (
+        visitor.cookies.get(_COOKIE),
+        visitor.cookies.get(_SECURE_COOKIE),
+        visitor.query_params.get("key"),
+    )
+    return [key for key in places if key]
+
+
+def _is_encrypted(visitor: HTTPConnection) -> bool:
+    return visitor.scope["scheme"] in ("https", "wss")
 
 
 def _is_address(text: str, loopback: bool) -> bool:
@@ -105,8 +123,7 @@ def _is_address(text: str, loopback: bool) -> bool:
 
 def _denied(visitor: HTTPConnection) -> Response:
     words = words_in(preferred(visitor.headers.get("accept-language", "")))
-    showed_a_key = "key" in visitor.query_params or _COOKIE in visitor.cookies
-    text = words("connection.wrong_key" if showed_a_key else "join.denied")
+    text = words("connection.wrong_key" if _keys_shown(visitor) else "join.denied")
     return HTMLResponse(
         _DENIED_PAGE.format(language=words.language, title=words("app.title"), text=text), 403
     )

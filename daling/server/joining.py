@@ -14,7 +14,9 @@ from daling.server.key import Key
 class Invitation:
     key: Key
     port: int
+    scheme: str = "http"
     chosen_address: str | None = None  # the user's pick, in place of the likeliest
+    public_url: str | None = None  # where a proxy serves the app
     phone_has_joined: bool = False
 
     def addresses(self) -> list[str]:
@@ -23,10 +25,11 @@ class Invitation:
         return chosen + [address for address in own_addresses() if address not in chosen]
 
     def links(self) -> list[str]:
-        return [f"http://{address}:{self.port}/?key={self.key.current()}" for address in self.addresses()]
+        sites = [self.public_url] if self.public_url else [self._site(one) for one in self.addresses()]
+        return [f"{site}/?key={self.key.current()}" for site in sites]
 
     def laptop_link(self) -> str:
-        return f"http://{LOOPBACK}:{self.port}/laptop?key={self.key.current()}"
+        return f"{self.public_url or self._site(LOOPBACK)}/laptop?key={self.key.current()}"
 
     def picture(self) -> str:
         return segno.make(self.links()[0]).svg_inline(omitsize=True, light="#fff")
@@ -36,7 +39,16 @@ class Invitation:
         code = io.StringIO()
         segno.make(first).terminal(code, compact=True)
         words = words_in("en")
+        if self.public_url:
+            return "\n".join(
+                ["Scan this with a phone. Anyone who has it can change the game.", code.getvalue(), first]
+            )
         lines = [words("join.scan"), code.getvalue(), first]
         if others:
             lines += ["If that is the wrong network, pick another address with --address:", *others]
+        if self.scheme == "https":
+            lines.append(words("connection.certificate"))
         return "\n".join([*lines, words("join.advice")])
+
+    def _site(self, address: str) -> str:
+        return f"{self.scheme}://{address}:{self.port}"

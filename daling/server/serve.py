@@ -12,6 +12,7 @@ import streamlit as st
 
 from daling.server.addresses import LOOPBACK, own_addresses
 from daling.server.app import StartError, app_arguments, data_folder
+from daling.server.certificate import lasting_certificate
 from daling.server.joining import Invitation
 from daling.server.key import Key
 from daling.server.ports import first_free
@@ -42,7 +43,7 @@ def _run(options: Namespace) -> None:
     arguments = app_arguments(data, invitation)
 
     def link() -> str:
-        return invitation.laptop_link() if invitation else f"http://{LOOPBACK}:{port}/"
+        return invitation.laptop_link() if invitation else f"{_scheme(options)}://{LOOPBACK}:{port}/"
 
     def announce() -> None:
         print(f"Da Ling is at {link()}\nGames are kept in {data}. Ctrl-C stops the app.")
@@ -58,21 +59,34 @@ def _run(options: Namespace) -> None:
     announce()
     if invitation:
         invitation.key.on_renewal = announce
-    settings = {
-        **STREAMLIT_SETTINGS,
-        "server.address": listens_on,
-        "server.port": port,
-        "server.headless": True,
-        "logger.level": "warning",
-        # Streamlit's own welcome would look up this machine's public address.
-        "logger.hideWelcomeMessage": True,
-    }
+    settings = _settings(options, data, invitation) | {"server.address": listens_on, "server.port": port}
     st.App(**arguments, lifespan=lifespan).run(config=settings)
 
 
+def _scheme(options: Namespace) -> str:
+    return "https" if options.https else "http"
+
+
 def _invitation(options: Namespace, data: Path, port: int) -> Invitation | None:
-    if not options.lan:
+    if not (options.lan or options.public_url):
         return None
     if options.address and options.address not in own_addresses():
         raise StartError(f"{options.address} is not this machine's. It has {', '.join(own_addresses())}.")
-    return Invitation(Key(data), port, options.address)
+    return Invitation(Key(data), port, _scheme(options), options.address, options.public_url)
+
+
+def _settings(options: Namespace, data: Path, invitation: Invitation | None) -> dict[str, object]:
+    settings = {
+        **STREAMLIT_SETTINGS,
+        "server.headless": True,
+        "logger.level": "warning",
+        # Streamlit would look up this machine's public address for its welcome, and for an unlisted origin.
+        "logger.hideWelcomeMessage": True,
+        "server.corsAllowedOrigins": [options.public_url] if options.public_url else [],
+    }
+    if options.https:
+        # Only the address in the QR code: virtual adapters change theirs at every boot.
+        invited = invitation.addresses()[:1] if invitation else []
+        pem = str(lasting_certificate(data, [LOOPBACK, *invited]))
+        settings |= {"server.sslCertFile": pem, "server.sslKeyFile": pem}
+    return settings
