@@ -1,112 +1,172 @@
-"""A round as the page holds it: not yet legal perhaps, and tied to its photos. Its JSON is in the ledger."""
+"""A round as the page holds it: not yet legal perhaps, and tied to its photos."""
 
-import json
-from collections import Counter
-from dataclasses import asdict, dataclass, field
-from typing import Self
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
 
-from scorer import HouseRules, Player, Round, Tile
-from scorer.rounds import FEWEST_PLAYERS, GROUP_SIZES, MOST_PLAYERS, Group
-from scorer.spelling import parse_tile
+from scorer import HouseRules, IllegalRoundError, Player, Round, Tile
+from scorer.rounds import GROUP_SIZES, TABLE_SIZE, Group, default_name
 
-# Places that are not a hand's number.
-TABLE, LOOSE = -1, -2
-# An owner who is not yet in the game.
-NEWCOMER = 0
+Point = tuple[int, int]  # in pixels of a photo's small copy
+
+
+class Place(Enum):
+    """Where a tile lies, if not in a hand."""
+
+    TABLE = "table"
+    LOOSE = "loose"
+
+
+@dataclass(frozen=True)
+class InHand:
+    hand: int  # its id
+    group: int  # 0 is the single tile
+
+
+Slot = Place | InHand
+
+
+class Attendance(Enum):
+    """How a player's part in one round differs from what the game expects."""
+
+    JOINED = "joined"
+    SAT_OUT = "sat-out"
+    LEFT = "left"
 
 
 @dataclass
 class Piece:
-    """One tile. `corners` are in pixels of photo number `photo`, and empty for a tile tapped in."""
+    """One tile. One that was tapped in has no photo and no corners."""
 
     id: int
-    face: str
-    hand: int
-    group: int = 0
-    photo: int = 0
-    corners: list[list[int]] = field(default_factory=list)
-    alternatives: list[str] = field(default_factory=list)
-
-    @property
-    def tile(self) -> Tile:
-        return parse_tile(self.face)
+    tile: Tile
+    photo: str | None = None
+    corners: tuple[Point, ...] = ()
+    likeliest: tuple[Tile, ...] = ()
+    doubt: str | None = None  # the code of a question about its face that is still open
 
 
 @dataclass
-class Question:
-    """A doubt that nobody has answered yet."""
+class Hand:
+    id: int
+    groups: list[list[Piece]] = field(default_factory=lambda: [[] for _ in GROUP_SIZES])
+    unsure: bool = False  # its tiles and groups are a guess that a person has yet to confirm
+    distinct: bool = False  # a person said that it is no second sight of another hand
+    owner: int | None = None
+    guessed: bool = False  # the owner comes from the seating, and nobody has confirmed it
 
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for group in self.groups for piece in group]
+
+    @property
+    def confirmed_owner(self) -> int | None:
+        return None if self.guessed else self.owner
+
+
+@dataclass
+class Spot:
+    """A doubted place in a photo with no tile read there, which nobody has looked at yet."""
+
+    id: int
     code: str
-    pieces: list[int]
-    photo: int = 0
-    point: list[int] | None = None
+    photo: str
+    point: Point | None
 
 
 @dataclass
 class Snapshot:
+    """A photo. `fault` says why nothing was read in it; a file that would not open has no size."""
+
     id: str
-    width: int
-    height: int
+    width: int = 0
+    height: int = 0
+    fault: str | None = None
 
 
 @dataclass
 class Sheet:
-    pieces: list[Piece] = field(default_factory=list)
-    owners: list[int | None] = field(default_factory=list)  # a player for each hand
+    table: list[Piece] = field(default_factory=list)
+    hands: list[Hand] = field(default_factory=list)
+    loose: list[Piece] = field(default_factory=list)
     photos: list[Snapshot] = field(default_factory=list)
     clockwise: bool = False
-    questions: list[Question] = field(default_factory=list)
-    accepted: list[str] = field(default_factory=list)  # answers to the doubts that the game raises
+    table_unsure: bool = False
+    # The table pair as further photos show it. It counts only if the first photo is removed.
+    table_again: list[Piece] = field(default_factory=list)
+    spots: list[Spot] = field(default_factory=list)
+    attendance: dict[int, Attendance] = field(default_factory=dict)
+    differs_from: str | None = None  # a round with these tiles, which a person said this one is not
+    kept_from: int | None = None  # a later game, which a person said this round is no part of
 
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), separators=(",", ":"))
+    @property
+    def pieces(self) -> list[Piece]:
+        return [*self.table, *(piece for hand in self.hands for piece in hand.pieces), *self.loose]
 
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        saved = json.loads(text)
-        for key, kind in (("pieces", Piece), ("photos", Snapshot), ("questions", Question)):
-            saved[key] = [kind(**entry) for entry in saved[key]]
-        return cls(**saved)
+    @property
+    def unsure(self) -> bool:
+        return self.table_unsure or any(hand.unsure for hand in self.hands)
 
-    def at(self, hand: int, group: int | None = None) -> list[Piece]:
-        return [piece for piece in self.pieces if piece.hand == hand and group in (None, piece.group)]
+    def slots(self) -> dict[Slot, int]:
+        """Every place for tiles in a round, and how many it should hold."""
+        sizes: dict[Slot, int] = {Place.TABLE: TABLE_SIZE}
+        for hand in self.hands:
+            sizes |= {InHand(hand.id, group): size for group, size in enumerate(GROUP_SIZES)}
+        return sizes
 
-    def groups(self, hand: int) -> list[list[Piece]]:
-        return [self.at(hand, group) for group in range(len(GROUP_SIZES))]
+    def gaps(self) -> list[Slot]:
+        return [slot for slot, size in self.slots().items() if len(self.at(slot)) < size]
 
-    def piece(self, piece_id: int) -> Piece | None:
+    def at(self, slot: Slot) -> list[Piece]:
+        """The slot's own list, so changing it changes the sheet."""
+        if isinstance(slot, InHand):
+            return {hand.id: hand for hand in self.hands}[slot.hand].groups[slot.group]
+        return self.table if slot is Place.TABLE else self.loose
+
+    def slot_of(self, piece: Piece) -> Slot:
+        return next((slot for slot in self.slots() if piece in self.at(slot)), Place.LOOSE)
+
+    def find_piece(self, piece_id: int | None) -> Piece | None:
         return next((piece for piece in self.pieces if piece.id == piece_id), None)
 
-    def surplus(self) -> list[Tile]:
-        """Faces that appear more often than one set allows."""
-        return [tile for tile, count in Counter(faces(self.pieces)).items() if count > tile.copies]
+    def find_hand(self, hand_id: int | None) -> Hand | None:
+        return next((hand for hand in self.hands if hand.id == hand_id), None)
 
-    def misshapen_hands(self) -> list[int]:
-        return [hand for hand in range(len(self.owners)) if tuple(map(len, self.groups(hand))) != GROUP_SIZES]
+    def hand_at(self, slot: Slot) -> Hand | None:
+        return self.find_hand(slot.hand) if isinstance(slot, InHand) else None
 
-    def problems(self) -> list[str]:
-        """Why this is not a legal round, as keys under [problem] in the catalogues."""
-        found = {
-            "table": len(self.at(TABLE)) != 2,
-            "hands": not FEWEST_PLAYERS <= len(self.owners) <= MOST_PLAYERS,
-            "hand": self.misshapen_hands(),
-            "copies": self.surplus(),
-            "loose": self.at(LOOSE),
-        }
-        return [problem for problem, present in found.items() if present]
+    def find_photo(self, photo_id: str | None) -> Snapshot | None:
+        return next((photo for photo in self.photos if photo.id == photo_id), None)
 
-    def to_round(self, rules: HouseRules, names: list[str] | None = None) -> Round:
-        names = names or [str(hand) for hand in range(len(self.owners))]
-        players = tuple(Player(name, tuple(map(faces, self.groups(hand)))) for hand, name in enumerate(names))
-        return Round(faces(self.at(TABLE)), players, rules)
+    def unused_piece_id(self) -> int:
+        return unused_id([*self.pieces, *self.table_again])
+
+    def to_round(self, rules: HouseRules, names: Sequence[str] = ()) -> Round:
+        """Raises `IllegalRoundError` unless the tiles make a round."""
+        names = names or [default_name(seat) for seat in range(len(self.hands))]
+        hands = [tuple(faces(group) for group in hand.groups) for hand in self.hands]
+        players = tuple(Player(name, groups) for name, groups in zip(names, hands, strict=True))
+        return Round(faces(self.table), players, rules)
+
+    def is_legal(self) -> bool:
+        try:
+            self.to_round(HouseRules())
+        except IllegalRoundError:
+            return False
+        return not self.loose
 
     def fingerprint(self) -> str:
         """The same for the same deal, from any seat and however the hands were split."""
-        table, *hands = (
-            " ".join(sorted(piece.face for piece in self.at(hand))) for hand in range(TABLE, len(self.owners))
-        )
-        return "/".join([table, *sorted(hands)])
+
+        def spelt(pieces: list[Piece]) -> str:
+            return " ".join(sorted(str(piece.tile) for piece in pieces))
+
+        return "/".join([spelt(self.table), *sorted(spelt(hand.pieces) for hand in self.hands)])
 
 
-def faces(pieces: list[Piece]) -> Group:
+def faces(pieces: Iterable[Piece]) -> Group:
     return tuple(piece.tile for piece in pieces)
+
+
+def unused_id(things: Iterable[Piece | Hand | Spot]) -> int:
+    return max((thing.id for thing in things), default=-1) + 1

@@ -1,11 +1,12 @@
 """Rounds and rendered photos that the tests share."""
 
 from functools import cache
+from itertools import count
 
 import numpy as np
 from hypothesis import strategies as st
 
-from daling.sheet import TABLE, Piece, Sheet
+from daling.sheet import Hand, Piece, Sheet
 from scorer import HouseRules, Player, Round, parse_round
 from scorer.rounds import is_name
 from scorer.tiles import FULL_SET
@@ -16,6 +17,11 @@ from vision.training.render.scene import shoot
 # The first worked example of the rules: Bo wins by 15 red pips to 7.
 TYPED = "table: [6:6][3:2]\nAnn: [4:3] [6:5][5:1] [1:1][6:3][3:3]\nBo: [5:2] [6:6][4:1] [2:2][2:2][5:4]\n"
 ROUND = parse_round(TYPED)
+# Only the middle hand matches everywhere.
+ONE_WINNER = parse_round(
+    "table: 6:6 3:2\nA: 4:3 / 6:5 5:1 / 1:1 6:3 3:1\nB: 5:2 / 6:6 4:1 / 2:2 2:2 5:4\n"
+    "C: 5:5 / 6:4 4:4 / 6:2 5:3 3:3"
+)
 # Both match everywhere, with 7 red pips each. By group: 4 to 0, 1 to 1, and 2 to 6.
 TIED = "table: 4:4 5:4\nA: 4:3 / 6:5 5:1 / 1:1 6:3 3:3\nB: 5:2 / 6:5 5:1 / 1:1 6:4 3:2"
 
@@ -51,10 +57,17 @@ def dealt(seed, players=3):
 
 
 def sheet_of(played, owners):
-    slots = [(tile, TABLE, 0) for tile in played.table]
-    for hand, player in enumerate(played.players):
-        slots += [(tile, hand, number) for number, group in enumerate(player.groups) for tile in group]
-    return Sheet([Piece(number, str(tile), *slot) for number, (tile, *slot) in enumerate(slots)], owners)
+    ids = count()
+
+    def pieces(tiles):
+        return [Piece(next(ids), tile) for tile in tiles]
+
+    table = pieces(played.table)
+    hands = [
+        Hand(seat, [pieces(group) for group in player.groups], owner=owner)
+        for seat, (player, owner) in enumerate(zip(played.players, owners, strict=True))
+    ]
+    return Sheet(table, hands)
 
 
 def tiles_of(played):

@@ -126,9 +126,9 @@ class Phone:
     def enter(self, played):
         self.go("play").tap("begin")
         for tile in [*played.table, *(tile for player in played.players for tile in player.tiles)]:
-            if "group" not in self.screen["location"]:
+            if self.doubts != ["entry"]:
                 self.tap("add-hand")
-            self.tap("add-tile", face=str(tile))
+            self.tap("enter-tile", face=str(tile))
         return self
 
     @property

@@ -24,19 +24,18 @@ class Screen(browsing.Screen):
         )
 
     def pick(self, tile):
-        return self.tap(f".faces button:has([aria-label='{tile}'])")
+        return self.tap(f".faces:not([inert] *) button:has([aria-label='{tile}']):visible")
 
-    def say_whose(self, played):
-        """Answer as a person would, by looking at the tiles. Gives the number of taps."""
-        taps = 0
+    def say_whose(self, hands):
+        """Answer as a person would, by looking at the tiles."""
+        spelt = [sorted(f"{high}:{low}" for group in hand for high, low in group) for hand in hands]
         while self.page.locator("#whose").count():
-            seat = [sorted(map(str, player.tiles)) for player in played.players].index(self.faces("#whose"))
+            seat = spelt.index(self.faces("#whose"))
             self.tap(f"#whose button:has(bdi:text-is('{NAMES[seat]}'))")
-            taps += 1
-        return taps
 
-    def hand_of(self, seat):
-        return f".hand:has(header bdi:text-is('{NAMES[seat]}'))"
+    def hand_with(self, player):
+        rows = [f"#hand-{row}" for row in range(self.page.locator("#grid .hand").count())]
+        return next(row for row in rows if self.faces(row) == sorted(map(str, player.tiles)))
 
     def chips(self, selector):
         items = self.page.locator(f"{selector} .chips li").all()
@@ -119,7 +118,7 @@ def test_an_evening_of_ten_rounds(visit, server):
                 screen.pick(tile)
         else:  # from another seat each time
             screen.photograph(photo_of(played, "seated", heading=number * 1.3))
-        assert screen.say_whose(played) == (3 if number in (1, 4, 6) else 1)
+        rows = [screen.hand_with(player) for player in played.players]
 
         if number == 2:  # a corrected tile, which outlasts a refresh
             used = {*table, *(tile for hand in hands for group in hand for tile in group)}
@@ -130,18 +129,18 @@ def test_an_evening_of_ten_rounds(visit, server):
                     if tile[0] >= tile[1] and tile not in used
                 )
             ]
-            screen.tap(f"{screen.hand_of(1)} .piece").pick("{}:{}".format(*hands[1][0][0]))
+            screen.tap(f"{rows[1]} .piece").pick("{}:{}".format(*hands[1][0][0]))
             screen.page.reload()
             screen.settled()
         if number == 3:  # a moved group
             hands[0][2], hands[3][2] = hands[3][2], hands[0][2]
-            screen.tap(f"{screen.hand_of(0)} .piece >> nth=5").tap(
-                f"#swap .targets:has(bdi:text-is('{NAMES[3]}')) button"
-            )
+            slot = f"{rows[3].removeprefix('#hand-')}.2"
+            screen.tap(f"{rows[0]} .piece >> nth=5").tap(f"#swap [data-tap*='\"{slot}\"']")
         if number == 8:
             server.kill()
             server.start()
 
+        screen.say_whose(hands)
         net = worked_out(table, hands)
         assert screen.chips("#payout") == {name: net[name] for name in NAMES}
         screen.press("Record")
@@ -162,9 +161,9 @@ def test_a_doubted_tile_is_fixed_in_two_taps(visit):
     [victim] = [slab for slab in slabs if str(slab.tile) == "5:2"]
     slabs += moved(coin(table.rng), victim.on_table(np.array([0, 0.9])), 0, victim.height)
     screen = visit().photograph(shoot(table.rng, table.aim(heading=0), slabs, set()).jpeg)
-    expect(screen.page.locator("[data-doubt=covered-tile] .close-up")).to_be_visible()
+    expect(screen.page.locator("[data-doubt=face] .close-up")).to_be_visible()
     expect(screen.page.locator("#record")).to_be_disabled()
-    screen.press("Another…").pick("5:2")
+    screen.tap("summary:text-is('Another…')").pick("5:2")
     assert screen.chips("#payout") == {"Player 1": -25, "Player 2": 25}
     expect(screen.page.locator("#record")).to_be_enabled()
 

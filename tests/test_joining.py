@@ -140,6 +140,10 @@ def test_the_address_that_a_phone_can_reach_comes_first(monkeypatch, machine):
 
 def test_another_of_this_machines_addresses_can_be_picked(monkeypatch, tmp_path, daling):
     imitate(monkeypatch, MACHINES["macOS"])
-    assert Invitation(Key(tmp_path), 8501, chosen_address="10.0.0.4").links()[0].startswith("http://10.0.0.4:8501/?key=")
+    assert (
+        Invitation(Key(tmp_path), 8501, chosen_address="10.0.0.4")
+        .links()[0]
+        .startswith("http://10.0.0.4:8501/?key=")
+    )
     done = daling("--lan", "--address", "10.0.0.99", "--data", tmp_path)
     assert (done.status, "It has 10.0.0.5, 10.0.0.4" in done.err) == (1, True)

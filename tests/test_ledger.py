@@ -12,8 +12,10 @@ from pathlib import Path
 
 import pytest
 
+from daling.language import words_in
 from daling.ledger import drafts, games, schema
 from daling.ledger.file import Ledger
+from daling.phone.screens import Screens
 from daling.refusal import RefusalError
 from daling.sheet import Sheet
 from scorer import settle
@@ -29,7 +31,7 @@ def ledger_file(tmp_path):
 
 
 def execute(path, statement):
-    with closing(sqlite3.connect(path)) as db:
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
         return db.execute(statement).fetchall()
 
 
@@ -47,7 +49,7 @@ def test_a_version_1_ledger_opens_whole(ledger_file):
         assert request(server.port, "GET", f"/api/photo/{photo}").body.startswith(b"\xff\xd8")
 
 
-@pytest.mark.parametrize(("last_step", "version"), [("SELECT 1", 2), ("SELECT * FROM absent", 1)])
+@pytest.mark.parametrize(("last_step", "version"), [("SELECT 1", 3), ("SELECT * FROM absent", 1)])
 def test_a_migration_runs_whole_or_not_at_all(ledger_file, last_step, version):
     schema.MIGRATIONS.append(["CREATE TABLE later (x)", last_step])
     try:
@@ -56,7 +58,69 @@ def test_a_migration_runs_whole_or_not_at_all(ledger_file, last_step, version):
     finally:
         schema.MIGRATIONS.pop()
     assert execute(ledger_file, "PRAGMA user_version") == [(version,)]
-    assert len(execute(ledger_file, "SELECT 1 FROM sqlite_master WHERE name = 'later'")) == version - 1
+    assert len(execute(ledger_file, "SELECT 1 FROM sqlite_master WHERE name = 'later'")) == (version > 1)
+    copies = [path.name for path in ledger_file.parent.iterdir() if path != ledger_file]
+    assert copies == ["ledger-format-1.sqlite3"] * (version > 1)
+
+
+def test_the_copy_is_the_old_ledger_and_replaces_no_other(ledger_file):
+    earlier = ledger_file.with_stem("ledger-format-1")
+    earlier.write_text("an earlier copy")
+    with Ledger(ledger_file.parent).transaction():
+        pass
+    assert earlier.read_text() == "an earlier copy"
+    copy = ledger_file.with_stem("ledger-format-1-2")
+    for query in (
+        "PRAGMA user_version",
+        "SELECT * FROM rounds",
+        "SELECT * FROM drafts",
+        "SELECT * FROM photos",
+    ):
+        assert execute(copy, query) == execute(VERSION_1, query)
+
+
+@pytest.mark.parametrize("migrated", [False, True])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE rounds SET sheet = replace(sheet, '4:3', '4:7')",
+        "UPDATE rounds SET sheet = replace(sheet, '4:3', '5:2')",
+        "UPDATE rounds SET sheet = replace(sheet, 'corners', 'cornets')",
+        "UPDATE rounds SET sheet = '[]'",
+        "UPDATE rounds SET net = '[[1, \"x\"], [2, 25]]'",
+        "UPDATE rounds SET net = '[[1, -25], [9, 25]]'",
+        "UPDATE rounds SET rules = replace(rules, '15', '0')",
+        "UPDATE drafts SET sheet = replace(sheet, '6:6', '6:0')",
+        "UPDATE players SET name = CAST(x'ff' AS TEXT)",
+    ],
+)
+def test_a_damaged_value_inside_a_row_is_named_as_damage(ledger_file, damage, migrated):
+    screens = Screens(Ledger(ledger_file.parent), None)
+    if migrated:
+        screens.stamp()
+    execute(ledger_file, damage)
+    before = ledger_file.read_bytes()
+    drawn = screens.draw("view=play" if "drafts" in damage else "view=score", words_in("en"))
+    assert (drawn["refused"], ledger_file.read_bytes()) == ("ledger-damaged", before)
+
+
+def test_a_recorded_round_shows_the_chips_that_were_stored(ledger_file):
+    execute(ledger_file, "UPDATE rounds SET net = '[[1, 7], [2, -7]]' WHERE number = 1")
+    with Server(ledger_file.parent) as server:
+        phone = Phone(server).go(
+            "round", id=execute(ledger_file, "SELECT id FROM rounds WHERE number = 1")[0][0]
+        )
+        assert phone.chips() == {"Ann": 7, "Оля 陳": -7}
+        assert "takes all" not in phone.text
+        first_line = request(server.port, "GET", "/api/export/1.jsonl").body.splitlines()[0]
+        assert json.loads(first_line)["net"] == [7, -7]
+
+
+def test_too_old_an_sqlite_is_named_and_not_taken_for_damage(ledger_file, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    html = Screens(Ledger(ledger_file.parent), None).draw("", words_in("en"))["html"]
+    assert "SQLite 3.22.0" in html
+    assert ledger_file.read_bytes() == VERSION_1.read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -83,7 +147,8 @@ def test_a_ledger_that_cannot_be_understood_is_left_as_it_was(ledger_file, spoil
 
 
 def test_a_full_disk_is_named_and_changes_nothing(ledger_file):
-    before = ledger_file.read_bytes()
+    with Ledger(ledger_file.parent).transaction():
+        before = ledger_file.read_bytes()
     with (
         pytest.raises(RefusalError, match="ledger-full"),
         Ledger(ledger_file.parent).transaction(write=True) as db,

@@ -137,7 +137,7 @@ def test_each_fault_has_its_own_message(visit):
     banner(screen).to_be_empty()
 
 
-@pytest.mark.parametrize("button", ["#record", "footer button:text-is('Discard')"])
+@pytest.mark.parametrize("button", ["#record", "button:text-is('Discard')"])
 def test_back_steps_over_a_draft_that_is_closed(visit, button):
     screen = visit().press("Rules").press("Play").photograph(photo_of())
     screen.tap(".piece").press("Close").tap(button)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -13,22 +14,30 @@ from PIL import Image
 
 from daling.phone.routes import SAMPLE
 from daling.play.transfers import HOUSE, fewest_transfers
-from tests.examples import ROUND, dealt, photo_of, photos_by_seat
+from scorer import parse_round
+from tests.examples import ONE_WINNER, ROUND, TIED, dealt, photo_of, photos_by_seat
 from tests.serving import Phone, request
 from vision.training.render.layouts import TABLE
 
 AWKWARD_NAMES = ["=1+1", "<b>x</b>", "**x**", "Оля 陳"]
 
 
+def recorded_as_guessed(phone):
+    while "Whose hand is this?" in phone.text:
+        phone.tap("give")
+    return phone.tap("record")
+
+
 @pytest.fixture
 def played(phone):
     """A game in which Bo has won the example round from Ann."""
-    return phone.add_players("Ann", "Bo").enter(ROUND).tap("give", hand=0, player=1).tap("record")
+    return phone.add_players("Ann", "Bo").enter(ROUND).tap("give", hand=1, player=2).tap("record")
 
 
 def test_the_first_round_records_without_names(phone):
     phone.upload(photo_of())
     assert "Player 2 is the absolute winner, by 15 red pips to 7" in phone.text
+    assert "Record for 2 players" in phone.text
     phone.tap("record").tap("rename", {"name-1": "Ann", "name-2": " Bo "})
     assert phone.balances() == {"Ann": -25, "Bo": 25}
 
@@ -38,36 +47,31 @@ def test_the_sample_settles_with_no_doubt(phone):
     assert (phone.doubts, sorted(phone.chips().values())) == ([], [-25, -25, 50])
 
 
-def test_one_tap_names_every_hand_round_a_table_and_any_two_swap(phone):
-    phone.upload(photo_of(dealt(1), "seated")).tap("record")
-    phone.upload(photo_of(dealt(2), "seated", 2))
+def test_a_guessed_name_is_marked_and_only_the_winner_is_asked_for(phone):
+    phone.add_players("Ann", "Bo", "Cy").enter(ONE_WINNER)
     assert phone.tap("record").refused == "not-ready"
-    assert list(phone.tap("give", player=2).chips()) == ["Player 2", "Player 3", "Player 1"]
-    phone.go("draft", id=phone.id, naming=0).tap("give", player=1)
-    assert list(phone.chips()) == ["Player 1", "Player 3", "Player 2"]
-
-
-@pytest.mark.parametrize(("before", "now"), [("seated", "lines"), ("lines", "seated")])
-def test_each_owner_is_asked_for_unless_the_seating_is_known_and_shown(phone, before, now):
-    phone.upload(photo_of(dealt(1), before)).tap("record")
-    phone.upload(photo_of(dealt(2), now)).tap("give", player=2)
-    assert list(phone.chips()) == ["Player 2", "Hand 2", "Hand 3"]
+    phone.tap("give", player=1)
+    assert "Playing: Ann, Bo, and Cy" in phone.text
+    html = phone.tap("record").screen["html"]
+    assert re.findall(r'<li class="[^"]*guessed"><bdi>(\w+)', html) == ["Bo", "Cy"]
+    assert phone.balances() == {"Ann": 50, "Bo": -25, "Cy": -25}
 
 
 def test_a_round_may_be_photographed_a_hand_at_a_time(phone):
     table, ann, bo = photos_by_seat(TABLE, 0, 1)
-    phone.upload(ann).upload(table, bo, extends=phone.id)
+    assert "Add the next photo" in phone.upload(ann).text
+    phone.upload(table, bo, draft=phone.id)
     assert (phone.doubts, list(phone.chips().values())) == ([], [-25, 25])
-    assert "repeated-hand" in phone.upload(bo, extends=phone.id).doubts
+    assert phone.upload(bo, draft=phone.id).doubts == ["repeated-hand"]
+    assert list(phone.tap("remove-hand").chips().values()) == [-25, 25]
 
 
-def test_a_retake_replaces_the_draft(phone):
-    first = phone.upload(photo_of(dealt(1))).id
-    assert phone.upload(photo_of(), **{"replaces": first, "revision": 1}).chips() == {
-        "Player 1": -25,
-        "Player 2": 25,
-    }
-    assert phone.go("draft", id=first).refused == "gone"
+def test_a_file_that_will_not_open_is_named_and_retaken_alone(phone):
+    table, ann, bo = photos_by_seat(TABLE, 0, 1)
+    assert "Photo 2: The photo is damaged" in phone.upload(table, ann[:9000], bo).text
+    phone.upload(ann, draft=phone.id, replaces=phone.offered("remove-photo")["photo"])
+    assert (phone.doubts, sorted(phone.chips().values())) == ([], [-25, 25])
+    assert "Photo 4" not in phone.text
 
 
 def test_a_missing_hand_is_a_doubt_until_someone_sits_out(phone):
@@ -75,18 +79,48 @@ def test_a_missing_hand_is_a_doubt_until_someone_sits_out(phone):
     draft = phone.id
     assert phone.doubts == ["hand-count"]
     phone.go("players").tap("set-status", player=1, status="out")
-    assert phone.go("draft", id=draft).tap("give", player=3).tap("record").balances() == {
-        "Ann": 0,
-        "Bo": 25,
-        "Cy": -25,
-    }
+    phone.go("draft", id=draft).tap("give", player=2).tap("record")
+    assert phone.balances() == {"Ann": 0, "Bo": 25, "Cy": -25}
 
 
 def test_an_extra_hand_may_be_a_newcomers(played):
-    played.enter(dealt(1)).tap("accept").tap("give", player=0).tap("give", player=1).tap(
-        "give", player=2
-    ).tap("record")
-    assert list(played.chips()) == ["Player 3", "Ann", "Bo"]
+    played.enter(ONE_WINNER).tap("add-newcomer", {"name": "Cy"}).tap("give", player=3).tap("record")
+    assert played.balances() == {"Ann": -50, "Bo": 0, "Cy": 50}
+
+
+def test_removing_a_hand_can_be_undone(phone):
+    before = phone.enter(ONE_WINNER).chips()
+    assert len(phone.go("draft", id=phone.id, hand=0).tap("remove-hand").chips()) == 2
+    assert "Record for 2 players" in phone.text
+    assert phone.tap("undo").chips() == before
+
+
+def test_a_discarded_draft_comes_back_with_its_photo(server, phone):
+    draft = phone.upload(photo_of()).id
+    [photo] = set(re.findall(r"/api/photo/\w+", phone.screen["html"]))
+    assert "was discarded" in phone.tap("discard").text
+    assert Phone(server).go("draft", id=draft).refused == "gone"
+    assert (phone.tap("recover").id, list(phone.chips().values())) == (draft, [-25, 25])
+    assert request(server.port, "GET", photo).status == 200
+
+
+def test_open_drafts_are_all_listed_and_can_be_cleared(phone):
+    drafts = {phone.go("play").tap("begin").id for _ in range(5)}
+
+    def listed():
+        return set(re.findall(r"view=draft&amp;id=(\w+)", phone.screen["html"]))
+
+    phone.go("play")
+    assert listed() == drafts
+    phone.tap("discard-all")
+    assert listed() == set()
+    phone.tap("recover")
+    assert listed() == drafts
+
+
+def test_entry_greys_out_a_face_that_the_set_has_run_out_of(phone):
+    phone.tap("begin").tap("enter-tile", face="5:4").tap("enter-tile", face="6:6")
+    assert re.findall(r'class="face used".*?aria-label="(.*?)"', phone.screen["html"]) == ["5:4"]
 
 
 def test_the_same_tiles_from_another_photo_are_a_doubt(played):
@@ -99,7 +133,7 @@ def test_the_payout_follows_each_edit_and_an_illegal_round_waits(phone):
     phone.go("draft", id=draft, piece=8).tap("set-face", face="5:5")
     assert phone.chips() == {"Player 1": 25, "Player 2": -25}
     phone.go("draft", id=draft, piece=8).tap("set-face", face="5:4")
-    assert "more of 5:4 than one set holds" in phone.text
+    assert "more of 5:4 here than a set holds" in phone.text
     phone.go("draft", id=draft, piece=8).tap("remove-tile")
     assert phone.tap("record").refused == "not-ready"
 
@@ -107,7 +141,7 @@ def test_the_payout_follows_each_edit_and_an_illegal_round_waits(phone):
 def test_a_better_split_is_shown(phone):
     draft = phone.enter(ROUND).id
     assert "could have matched" not in phone.text
-    phone.go("draft", id=draft, piece=3).tap("move-tile", hand=0, group=0)
+    phone.go("draft", id=draft, piece=3).tap("move-tile", slot="0.0")
     assert "could have matched in all three groups" in phone.text
 
 
@@ -115,11 +149,51 @@ def test_a_correction_shows_who_owes_the_difference(played):
     played.tap("correct").go("draft", id=played.id, piece=8).tap("set-face", face="5:5").tap("record")
     assert "Bo pays Ann 50 chips" in played.text
     assert played.balances() == {"Ann": 25, "Bo": -25}
+    assert "Round 1 · Corrected" in played.text
+
+
+def test_a_second_correction_still_says_what_is_owed_against_the_first_record(played):
+    for face in ("5:5", "5:2"):
+        played.tap("correct").go("draft", id=played.id, piece=8).tap("set-face", face=face).tap("record")
+    assert "as first recorded Ann −25, Bo +25 Nobody's chips change" in played.text
+    assert "as in correction 1 Ann +25, Bo −25 Ann pays Bo 50 chips" in played.text
+
+
+def test_restoring_asks_nobody_to_pay_twice(played):
+    text = played.tap("void").tap("restore").text
+    assert "as first recorded Ann −25, Bo +25 Nobody's chips change" in text
+    assert "handed back, or never moved Ann pays Bo 25 chips" in text
+
+
+@pytest.mark.parametrize(
+    ("answer", "rounds_now"), [("move-to-game", "1 round"), ("keep-in-game", "No rounds")]
+)
+def test_a_round_begun_before_a_new_game_asks_which_it_is_part_of(server, phone, answer, rounds_now):
+    phone.enter(ROUND)
+    Phone(server).go("more").tap("new-game")
+    assert (phone.tap("record").refused, phone.doubts) == ("not-ready", ["other-game"])
+    phone.tap(answer).tap("record")
+    assert ("not the one now being played" in phone.text) == (answer == "keep-in-game")
+    assert rounds_now in phone.go("score").text
+
+
+def test_saving_is_confirmed_and_the_rules_page_follows(played):
+    assert "names are saved" in played.go("players").tap("rename", {"name-1": "Anna"}).text
+    typed = {"stake-1": "2", "stake-2": "4", "stake-3": "9", "fee": "1", "tie": "keep"}
+    assert "house rules are saved" in played.tap("set-rules", typed).text
+    for sentence in ("stakes 2, 4, and 9 chips", "pays the house 1 chip", "everyone keeps their stakes"):
+        assert sentence in played.go("rules").text
+
+
+def test_a_net_loser_gets_no_star(phone):
+    html = phone.enter(parse_round(TIED)).screen["html"]
+    assert phone.chips() == {"Player 1": -12, "Player 2": 12}
+    assert re.findall(r'<li class="won[^>]*><bdi>(.*?)<', html) == ["Player 2"]
 
 
 def test_voiding_and_restoring_move_every_later_balance(played):
     first = played.id
-    later = played.enter(dealt(4, 2)).tap("give", player=1).tap("record").chips()
+    later = recorded_as_guessed(played.enter(dealt(4, 2))).chips()
     assert "Bo pays Ann 25 chips" in played.go("round", id=first).tap("void").text
     assert played.balances() == later
     played.go("round", id=first).tap("restore")
@@ -131,9 +205,9 @@ def test_a_round_keeps_the_rules_it_was_played_under(played):
     played.go("players").tap(
         "set-rules", {"stake-1": "1", "stake-2": "2", "stake-3": "3", "fee": "1", "tie": "keep"}
     )
-    played.enter(ROUND).tap("accept").tap("give", player=1).tap("record")
+    played.enter(ROUND).tap("new-round").tap("give", player=1).tap("record")
     played.go("round", id=first).tap("correct").tap("record")
-    assert played.balances() == {"Ann": -31, "Bo": 30, "the house": 1}
+    assert played.balances() == {"Ann": -20, "Bo": 19, "the house": 1}
     assert "Ann pays the house 1 chip " in played.text
 
 
@@ -150,7 +224,7 @@ def test_a_repeated_or_doubled_request_counts_once(phone):
 
 def test_phones_that_record_one_round_at_once_count_once(server, phone):
     phone.add_players("Ann", "Bo")
-    phones = [Phone(server).enter(ROUND).tap("give", player=1) for _ in range(4)]
+    phones = [Phone(server).enter(ROUND).tap("give", player=2) for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda one: one.tap("record"), phones))
     assert sorted(one.doubts for one in phones) == [[], ["recorded"], ["recorded"], ["recorded"]]
@@ -179,9 +253,7 @@ def test_past_games_are_reopened_and_deleted_after_a_confirmation(played):
 def test_exports_add_up_and_keep_names_as_text(server, phone, daling, saved):
     phone.add_players(*AWKWARD_NAMES)
     for seed in range(3):
-        phone.enter(dealt(seed, 4)).tap("give", player=1).tap("give", player=2).tap("give", player=3).tap(
-            "record"
-        )
+        recorded_as_guessed(phone.enter(dealt(seed, 4)))
     balances = phone.tap("void").balances()
     assert list(balances) == AWKWARD_NAMES
 
@@ -216,7 +288,9 @@ def test_bad_input_is_refused_with_its_cause(played):
         "[]",
         '{"do": 1}',
         '{"do": "void", "round": "\\ud800"}',
-        '{"do": "begin", "game": 1e99}',
+        '{"do": "new-game", "game": 1e99}',
+        '{"do": "edit-draft", "draft": "a", "revision": 0, "edit": 1}',
+        '{"do": "move-tile", "draft": "a", "revision": 0, "piece": 0, "slot": "x.y"}',
     ):
         assert played.send("tap", body).refused == "bad-tap"
     assert played.go("players").tap("add-player", {"name": "Ann"}).refused == "same-name"

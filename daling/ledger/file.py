@@ -1,13 +1,14 @@
 """Opens the ledger, one transaction at a time, and never writes to a file that it does not understand."""
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import count
 from pathlib import Path
 
-from daling.ledger.games import ensure_a_game
-from daling.ledger.schema import APPLICATION_ID, MIGRATIONS
+from daling.ledger import drafts, games, rounds
+from daling.ledger.codec import DamagedError
+from daling.ledger.schema import APPLICATION_ID, MIGRATIONS, OLDEST_SQLITE
 from daling.refusal import RefusalError
 
 _REASONS = {
@@ -16,6 +17,7 @@ _REASONS = {
     sqlite3.SQLITE_NOTADB: "ledger-damaged",
     sqlite3.SQLITE_ERROR: "ledger-damaged",  # a table or column is missing
 }
+_HEADER_BYTES = 100
 
 
 class Ledger:
@@ -26,16 +28,20 @@ class Ledger:
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
         """Commits on leaving, durably; on any error the file stays as it was."""
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            found, needed = (".".join(map(str, one)) for one in (sqlite3.sqlite_version_info, OLDEST_SQLITE))
+            raise RefusalError("old-sqlite", found=found, needed=needed)
         try:
             if not self._prepared:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(self._connect()) as db:
+            # `db` rolls back on an error. Closing would not, while a traceback holds one of its cursors.
+            with closing(self._connect()) as db, db:
                 if self._version(db) < len(MIGRATIONS) or not self._prepared:
                     self._prepare(db)
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield db
                 db.execute("COMMIT")
-        except json.JSONDecodeError as error:
+        except (DamagedError, UnicodeDecodeError) as error:
             raise RefusalError("ledger-damaged", path=self.path) from error
         except (sqlite3.DatabaseError, OSError) as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
@@ -44,6 +50,7 @@ class Ledger:
     def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(self.path, timeout=15, isolation_level=None)
         db.row_factory = sqlite3.Row
+        db.text_factory = bytes.decode  # so that broken text raises an error that says so
         db.execute("PRAGMA foreign_keys = ON")
         return db
 
@@ -53,21 +60,57 @@ class Ledger:
             "FROM pragma_user_version, pragma_application_id"
         ).fetchone()
         if tables and owner != APPLICATION_ID:
-            raise RefusalError("ledger-damaged", path=self.path)
+            raise DamagedError
         if version > len(MIGRATIONS):
             raise RefusalError("ledger-newer", path=self.path)
         return int(version)
 
     def _prepare(self, db: sqlite3.Connection) -> None:
         # SQLite takes a file of one byte for an empty database, and would write over it.
-        too_short = 0 < self.path.stat().st_size < 100
+        too_short = 0 < self.path.stat().st_size < _HEADER_BYTES
         if too_short or db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-            raise RefusalError("ledger-damaged", path=self.path)
+            raise DamagedError
         db.execute("BEGIN IMMEDIATE")
-        for version in range(self._version(db), len(MIGRATIONS)):
-            for statement in MIGRATIONS[version]:
-                db.execute(statement)
-            db.execute(f"PRAGMA user_version = {version + 1}")
-        ensure_a_game(db)
+        version = self._version(db)
+        if 0 < version < len(MIGRATIONS):
+            with self._keeping_a_copy(version):
+                _migrate(db, version)
+                _read_everything(db)
+        else:
+            _migrate(db, version)
+        games.ensure_a_game(db)
         db.execute("COMMIT")
         self._prepared = True
+
+    @contextmanager
+    def _keeping_a_copy(self, version: int) -> Iterator[None]:
+        """Copies the file as it is now. The copy stays only if the block succeeds, and replaces no other."""
+        unfinished = self.path.with_suffix(".copying")
+        unfinished.unlink(missing_ok=True)
+        try:
+            with closing(self._connect()) as source, closing(sqlite3.connect(unfinished)) as copy:
+                source.backup(copy)
+            yield
+            stems = (f"ledger-format-{version}" + (f"-{number}" if number > 1 else "") for number in count(1))
+            paths = (self.path.with_stem(stem) for stem in stems)
+            unfinished.rename(next(path for path in paths if not path.exists()))
+        finally:
+            unfinished.unlink(missing_ok=True)
+
+
+def _migrate(db: sqlite3.Connection, version: int) -> None:
+    for reached, steps in enumerate(MIGRATIONS[version:], version + 1):
+        for step in steps:
+            if isinstance(step, str):
+                db.execute(step)
+            else:
+                step(db)
+        db.execute(f"PRAGMA user_version = {reached}")
+
+
+def _read_everything(db: sqlite3.Connection) -> None:
+    """Raises if any row is damaged, while the migration can still be rolled back."""
+    for game in games.all_games(db):
+        for _ in rounds.rounds_between(db, game, 1, game.rounds):
+            pass
+    drafts.open_drafts(db)

@@ -1,19 +1,24 @@
 """Games, their house rules and their players."""
 
-import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from sqlite3 import Connection
+from enum import Enum
+from sqlite3 import Connection, Row
 
+from daling.ledger.codec import DamagedError, checked, decode_rules, decoding, encode_rules
 from daling.refusal import RefusalError
 from scorer import HouseRules
-from scorer.json_notation import rules_from_json, rules_to_json
 from scorer.rounds import is_name
 
-STATUSES = ("playing", "out", "left")
 # Settling up in the fewest transfers tries every subset of the players.
 MOST_MEMBERS = 12
-LONGEST_NAME = 40
+
+
+class Status(Enum):
+    PLAYING = "playing"
+    OUT = "out"
+    LEFT = "left"
 
 
 @dataclass(frozen=True)
@@ -21,7 +26,7 @@ class Member:
     id: int
     number: int
     name: str
-    status: str
+    status: Status
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Game:
 
     @property
     def playing(self) -> list[int]:
-        return [member.id for member in self.members if member.status == "playing"]
+        return [member.id for member in self.members if member.status is Status.PLAYING]
 
 
 def now() -> str:
@@ -49,19 +54,31 @@ def load_game(db: Connection, game: int | None = None) -> Game:
     ).fetchone()
     if not row:
         raise RefusalError("gone")
-    members = db.execute(
-        "SELECT id, number, name, status FROM players WHERE game = ? ORDER BY number", [row["id"]]
-    )
+    players = db.execute("SELECT * FROM players WHERE game = ? ORDER BY number", [row["id"]]).fetchall()
     [rounds] = db.execute("SELECT max(number) FROM rounds WHERE game = ?", [row["id"]]).fetchone()
-    rules = rules_from_json(json.loads(row["rules"]))
-    return Game(
-        row["id"],
-        row["started"],
-        rules,
-        row["revision"],
-        [Member(*member) for member in members],
-        rounds or 0,
-    )
+    with decoding():
+        return Game(
+            id=row["id"],
+            started=checked(str, row["started"]),
+            rules=decode_rules(row["rules"]),
+            revision=checked(int, row["revision"]),
+            members=[_member(player) for player in players],
+            rounds=checked(int, rounds or 0),
+        )
+
+
+def _member(row: Row) -> Member:
+    name = checked(str, row["name"])
+    if name and not is_name(name):
+        raise DamagedError
+    return Member(row["id"], checked(int, row["number"]), name, Status(row["status"]))
+
+
+def check_players(db: Connection, game: int, players: Iterable[int | None]) -> None:
+    """A round or a draft that names someone from outside its game is damaged."""
+    members = {member for [member] in db.execute("SELECT id FROM players WHERE game = ?", [game])}
+    if not set(players) <= members | {None}:
+        raise DamagedError
 
 
 def all_games(db: Connection) -> list[Game]:
@@ -73,7 +90,7 @@ def all_games(db: Connection) -> list[Game]:
 def start_game(db: Connection, rules: HouseRules = HouseRules()) -> None:
     db.execute(
         "INSERT INTO games (started, opened, rules) SELECT ?, coalesce(max(opened), 0) + 1, ? FROM games",
-        [now(), json.dumps(rules_to_json(rules))],
+        [now(), encode_rules(rules)],
     )
 
 
@@ -92,39 +109,30 @@ def delete_game(db: Connection, game: Game) -> None:
 
 
 def set_rules(db: Connection, game: Game, rules: HouseRules) -> None:
-    db.execute("UPDATE games SET rules = ? WHERE id = ?", [json.dumps(rules_to_json(rules)), game.id])
+    db.execute("UPDATE games SET rules = ? WHERE id = ?", [encode_rules(rules), game.id])
     _revise(db, game)
 
 
-def add_member(db: Connection, game: Game, name: str = "") -> int:
+def add_member(db: Connection, game: Game, name: str = "", status: Status = Status.PLAYING) -> int:
     [count] = db.execute("SELECT count(*) FROM players WHERE game = ?", [game.id]).fetchone()
     if count >= MOST_MEMBERS:
         raise RefusalError("too-many-players")
-    [member] = db.execute(
-        "INSERT INTO players (game, number, name, status) VALUES (?, ?, '', 'playing') RETURNING id",
-        [game.id, count + 1],
-    ).fetchone()
-    rename_members(db, game, {member: name})
+    db.execute(
+        "INSERT INTO players (game, number, name, status) VALUES (?, ?, ?, ?)",
+        [game.id, count + 1, name, status.value],
+    )
+    [member] = db.execute("SELECT last_insert_rowid()").fetchone()
+    _revise(db, game)
     return int(member)
 
 
-def rename_members(db: Connection, game: Game, names: dict[int, str]) -> None:
-    for member, name in names.items():
-        name = name.strip()
-        if name and (len(name) > LONGEST_NAME or not is_name(name)):
-            raise RefusalError("bad-name")
-        db.execute("UPDATE players SET name = ? WHERE id = ? AND game = ?", [name, member, game.id])
-    if db.execute(
-        "SELECT 1 FROM players WHERE game = ? AND name != '' GROUP BY name HAVING count(*) > 1", [game.id]
-    ).fetchone():
-        raise RefusalError("same-name")
+def rename_member(db: Connection, game: Game, member: int, name: str) -> None:
+    db.execute("UPDATE players SET name = ? WHERE id = ? AND game = ?", [name, member, game.id])
     _revise(db, game)
 
 
-def set_status(db: Connection, game: Game, member: int, status: str) -> None:
-    if status not in STATUSES:
-        raise RefusalError("bad-tap")
-    db.execute("UPDATE players SET status = ? WHERE id = ? AND game = ?", [status, member, game.id])
+def set_status(db: Connection, game: Game, member: int, status: Status) -> None:
+    db.execute("UPDATE players SET status = ? WHERE id = ? AND game = ?", [status.value, member, game.id])
     _revise(db, game)
 
 

@@ -12,10 +12,14 @@ def once(db: Connection, request_id: str, act: Callable[[], str]) -> str:
         return str(row[0])
     destination = act()
     db.execute("INSERT INTO requests (id, destination) VALUES (?, ?)", [request_id, destination])
-    db.execute("DELETE FROM requests WHERE number <= ?", [change_count(db) - _REMEMBERED])
+    db.execute("DELETE FROM requests WHERE number <= last_insert_rowid() - ?", [_REMEMBERED])
     return destination
+
+
+def note_change(db: Connection) -> None:
+    db.execute("UPDATE changes SET count = count + 1")
 
 
 def change_count(db: Connection) -> int:
     """Grows with every change, so that a screen can tell when to redraw."""
-    return int(db.execute("SELECT coalesce(max(number), 0) FROM requests").fetchone()[0])
+    return int(db.execute("SELECT total(count) FROM changes").fetchone()[0])

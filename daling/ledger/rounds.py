@@ -1,18 +1,15 @@
 """Recorded rounds, and the balances that follow from them."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from sqlite3 import Connection, Row
 
-from daling.ledger.games import Game, now
+from daling.ledger import codec
+from daling.ledger.codec import Chips, DamagedError, Event, State, checked
+from daling.ledger.games import Game, check_players, now
 from daling.refusal import RefusalError
 from daling.sheet import Sheet
 from scorer import HouseRules, settle
-from scorer.json_notation import rules_from_json, rules_to_json
-
-# Chips by player. The house has the rest, so that all sum to zero.
-Chips = dict[int, int]
 
 
 @dataclass(frozen=True)
@@ -24,17 +21,21 @@ class Recorded:
     revision: int
     voided: bool
     rules: HouseRules
-    net: Chips
-    difference: Chips | None
+    net: Chips  # in the order of the hands
+    states: list[State]  # oldest first; the last is how it stands
     sheet: Sheet
 
     @property
     def counted(self) -> Chips:
         return {} if self.voided else self.net
 
+    @property
+    def corrected(self) -> bool:
+        return any(state.event is Event.CORRECTED for state in self.states)
+
 
 def net_of(sheet: Sheet, rules: HouseRules) -> Chips:
-    owners = [owner for owner in sheet.owners if owner is not None]
+    owners = [hand.owner for hand in sheet.hands if hand.owner is not None]
     return dict(zip(owners, settle(sheet.to_round(rules)).net, strict=True))
 
 
@@ -44,7 +45,7 @@ def change(before: Chips, after: Chips) -> Chips:
 
 def find_round(db: Connection, round_id: str) -> Recorded | None:
     row = db.execute("SELECT * FROM rounds WHERE id = ?", [round_id]).fetchone()
-    return _recorded(row) if row else None
+    return _recorded(db, row) if row else None
 
 
 def load_round(db: Connection, round_id: str) -> Recorded:
@@ -54,13 +55,8 @@ def load_round(db: Connection, round_id: str) -> Recorded:
 
 
 def rounds_between(db: Connection, game: Game, first: int, last: int) -> Iterator[Recorded]:
-    return map(
-        _recorded,
-        db.execute(
-            "SELECT * FROM rounds WHERE game = ? AND number BETWEEN ? AND ? ORDER BY number",
-            [game.id, first, last],
-        ),
-    )
+    query = "SELECT * FROM rounds WHERE game = ? AND number BETWEEN ? AND ? ORDER BY number"
+    return (_recorded(db, row) for row in db.execute(query, [game.id, first, last]).fetchall())
 
 
 def same_deal(db: Connection, game: Game, sheet: Sheet) -> Recorded | None:
@@ -69,24 +65,24 @@ def same_deal(db: Connection, game: Game, sheet: Sheet) -> Recorded | None:
         "SELECT * FROM rounds WHERE game = ? AND fingerprint = ? ORDER BY number DESC LIMIT 1",
         [game.id, sheet.fingerprint()],
     ).fetchone()
-    return _recorded(row) if row else None
+    return _recorded(db, row) if row else None
 
 
-def seating(db: Connection, game: Game) -> list[int] | None:
-    """Those playing, clockwise, if the last round that was photographed round a table shows them all."""
+def last_order(db: Connection, game: Game, clockwise: bool) -> list[int]:
+    """The players, hand by hand, in the last round that lay round a table, or in the last that did not."""
     row = db.execute(
-        "SELECT net FROM rounds WHERE game = ? AND clockwise = 1 AND voided = 0 ORDER BY number DESC LIMIT 1",
-        [game.id],
+        "SELECT net FROM rounds WHERE game = ? AND clockwise = ? AND voided = 0 ORDER BY number DESC LIMIT 1",
+        [game.id, clockwise],
     ).fetchone()
-    seated = [player for player in (_chips(row["net"]) if row else {}) if player in game.playing]
-    return seated if len(seated) == len(game.playing) else None
+    with codec.decoding():
+        return list(codec.decode_chips(row["net"])) if row else []
 
 
 def record_round(db: Connection, game: Game, round_id: str, sheet: Sheet) -> None:
     net, number = net_of(sheet, game.rules), game.rounds + 1
     db.execute(
-        "INSERT INTO rounds (id, game, number, recorded, clockwise, fingerprint, rules, "
-        "net, sheet) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO rounds (id, game, number, recorded, clockwise, fingerprint, rules, net, states, sheet) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
             round_id,
             game.id,
@@ -94,9 +90,10 @@ def record_round(db: Connection, game: Game, round_id: str, sheet: Sheet) -> Non
             now(),
             sheet.clockwise,
             sheet.fingerprint(),
-            json.dumps(rules_to_json(game.rules)),
-            _json(net),
-            sheet.to_json(),
+            codec.encode_rules(game.rules),
+            codec.encode_chips(net),
+            codec.encode_states([State(Event.RECORDED, net)]),
+            codec.encode_sheet(sheet),
         ],
     )
     db.execute(
@@ -111,31 +108,26 @@ def correct_round(db: Connection, old: Recorded, sheet: Sheet) -> None:
     net = net_of(sheet, old.rules)
     db.execute(
         "UPDATE rounds SET sheet = ?, net = ?, fingerprint = ?, clockwise = ? WHERE id = ?",
-        [sheet.to_json(), _json(net), sheet.fingerprint(), sheet.clockwise, old.id],
+        [codec.encode_sheet(sheet), codec.encode_chips(net), sheet.fingerprint(), sheet.clockwise, old.id],
     )
-    _revise(db, old, {} if old.voided else net)
+    _revise(db, old, State(Event.CORRECTED, {} if old.voided else net))
 
 
 def set_voided(db: Connection, old: Recorded, voided: bool) -> None:
     db.execute("UPDATE rounds SET voided = ? WHERE id = ?", [voided, old.id])
-    _revise(db, old, {} if voided else old.net)
+    _revise(db, old, State(Event.VOIDED, {}) if voided else State(Event.RESTORED, old.net))
 
 
 def balances_after(db: Connection, game: Game, number: int) -> Chips:
-    stored = dict(
-        db.execute(
-            "SELECT player, chips FROM balances WHERE game = ? AND number = ?", [game.id, number]
-        ).fetchall()
-    )
-    return {member.id: stored.get(member.id, 0) for member in game.members}
+    query = "SELECT player, chips FROM balances WHERE game = ? AND number = ?"
+    stored = dict(db.execute(query, [game.id, number]).fetchall())
+    return {member.id: checked(int, stored.get(member.id, 0)) for member in game.members}
 
 
-def _revise(db: Connection, old: Recorded, counted: Chips) -> None:
-    difference = change(old.counted, counted)
-    db.execute(
-        "UPDATE rounds SET revision = revision + 1, difference = ? WHERE id = ?", [_json(difference), old.id]
-    )
-    _carry_forward(db, old.game, old.number, difference)
+def _revise(db: Connection, old: Recorded, state: State) -> None:
+    states = codec.encode_states([*old.states, state])
+    db.execute("UPDATE rounds SET revision = revision + 1, states = ? WHERE id = ?", [states, old.id])
+    _carry_forward(db, old.game, old.number, change(old.counted, state.chips))
 
 
 def _carry_forward(db: Connection, game: int, number: int, chips: Chips) -> None:
@@ -147,24 +139,23 @@ def _carry_forward(db: Connection, game: int, number: int, chips: Chips) -> None
     )
 
 
-def _json(chips: Chips) -> str:
-    return json.dumps(list(chips.items()))
-
-
-def _chips(text: str) -> Chips:
-    return dict(json.loads(text))
-
-
-def _recorded(row: Row) -> Recorded:
-    return Recorded(
-        id=row["id"],
-        game=row["game"],
-        number=row["number"],
-        recorded=row["recorded"],
-        revision=row["revision"],
-        voided=bool(row["voided"]),
-        rules=rules_from_json(json.loads(row["rules"])),
-        net=_chips(row["net"]),
-        difference=_chips(row["difference"]) if row["difference"] else None,
-        sheet=Sheet.from_json(row["sheet"]),
-    )
+def _recorded(db: Connection, row: Row) -> Recorded:
+    with codec.decoding():
+        recorded = Recorded(
+            id=checked(str, row["id"]),
+            game=row["game"],
+            number=checked(int, row["number"]),
+            recorded=checked(str, row["recorded"]),
+            revision=checked(int, row["revision"]),
+            voided=bool(checked(int, row["voided"])),
+            rules=codec.decode_rules(row["rules"]),
+            net=codec.decode_chips(row["net"]),
+            states=codec.decode_states(row["states"]),
+            sheet=codec.decode_sheet(row["sheet"]),
+        )
+    owners = [hand.owner for hand in recorded.sheet.hands]
+    if not recorded.sheet.is_legal() or list(recorded.net) != owners:
+        raise DamagedError
+    once_paid = [player for state in recorded.states for player in state.chips]
+    check_players(db, recorded.game, [*owners, *once_paid])
+    return recorded

@@ -1,8 +1,16 @@
 """The ledger's format. `MIGRATIONS[n]` takes a file from version n to n + 1; released ones never change."""
 
-APPLICATION_ID = 0x44614C69  # "DaLi"
+from collections.abc import Callable
+from sqlite3 import Connection
 
-MIGRATIONS: list[list[str]] = [
+from daling.ledger import format_1
+
+APPLICATION_ID = 0x44614C69  # "DaLi"
+# For RENAME COLUMN. RETURNING and DROP COLUMN need 3.35, which Debian 11 lacks, so nothing here uses them.
+OLDEST_SQLITE = (3, 25, 0)
+
+# A step is a statement, or a function that rewrites rows.
+MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
     [
         f"PRAGMA application_id = {APPLICATION_ID}",
         """CREATE TABLE games (
@@ -65,5 +73,21 @@ MIGRATIONS: list[list[str]] = [
             id TEXT NOT NULL UNIQUE,
             destination TEXT NOT NULL
         )""",
+    ],
+    [
+        # All that a round has counted for, oldest first: [{"event": ..., "chips": [[player, chips], ...]}]
+        "ALTER TABLE rounds RENAME COLUMN difference TO states",
+        # When a draft was discarded, in Unix time. It can be recovered for a while.
+        "ALTER TABLE drafts ADD COLUMN discarded INTEGER",
+        """CREATE TABLE draft_steps (  -- a draft as it stood before each change, for Undo
+            number INTEGER PRIMARY KEY,
+            draft TEXT NOT NULL REFERENCES drafts ON DELETE CASCADE,
+            game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+            sheet TEXT NOT NULL
+        )""",
+        "CREATE INDEX draft_steps_by_draft ON draft_steps (draft)",
+        "CREATE TABLE changes (count INTEGER NOT NULL)",  # one row, which tells a screen when to redraw
+        "INSERT INTO changes SELECT coalesce(max(number), 0) FROM requests",
+        format_1.rewrite_rows,
     ],
 ]

@@ -22,9 +22,10 @@ from starlette.routing import Route
 from daling.language import Words, preferred, words_in
 from daling.ledger import drafts, games, requests
 from daling.ledger.file import Ledger
+from daling.phone import taps
 from daling.phone.screens import Screens
 from daling.phone.uploads import spooled_photos
-from daling.play import exports, intake, taps
+from daling.play import exports, intake
 from daling.refusal import RefusalError
 from daling.server.joining import Invitation
 from vision import PhotoError
@@ -61,22 +62,18 @@ class Routes:
             fields = _json_object(await _body(request, _LONGEST_TAP))
         except RefusalError as refusal:
             return await run_in_threadpool(self._show, request, "", refusal)
-        return await run_in_threadpool(self._act, request, lambda db: taps.perform(db, fields))
+        return await run_in_threadpool(self._act, request, lambda db: taps.answer_tap(db, fields))
 
     async def _photos(self, request: Request) -> Response:
         query = request.query_params
         try:
             async with nullcontext([SAMPLE]) if "sample" in query else spooled_photos(request) as files:
-                found = await asyncio.wrap_future(self._reader.submit(_recognise, files))
-            [revision] = _numbers(query.get("revision", "0"), most=1)
+                found = await asyncio.wrap_future(self._reader.submit(intake.recognise, files))
         except ClientDisconnect:
             return Response(status_code=400)  # The phone will send it again.
         except (PhotoError, RefusalError) as refusal:
             return await run_in_threadpool(self._show, request, "", refusal)
-        extends, replaces = query.get("extends", ""), query.get("replaces", "")
-        return await run_in_threadpool(
-            self._act, request, lambda db: intake.take_in(db, found, extends, replaces, revision)
-        )
+        return await run_in_threadpool(self._act, request, lambda db: taps.take_photos(db, found, query))
 
     def _act(self, request: Request, act: Callable[[Connection], str]) -> Response:
         try:
@@ -124,10 +121,6 @@ class Routes:
         return Response(text, media_type=media_type, headers=attachment | _UNCACHED)
 
 
-def _recognise(paths: list[Path]) -> intake.Recognised:
-    return intake.recognise([path.read_bytes() for path in paths])
-
-
 def _words(request: Request) -> Words:
     return words_in(
         preferred(request.query_params.get("language") or request.headers.get("accept-language", ""))
@@ -150,13 +143,6 @@ async def _body(request: Request, most: int) -> bytes:
     except ClientDisconnect:
         raise RefusalError("damaged") from None
     return b"".join(chunks)
-
-
-def _numbers(text: str, most: int) -> list[int]:
-    parts = text.split(",")
-    if len(parts) > most or not all(part.isdecimal() and len(part) < 16 for part in parts):
-        raise RefusalError("bad-tap")
-    return list(map(int, parts))
 
 
 def _json_object(body: bytes) -> dict[str, Any]:

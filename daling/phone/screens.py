@@ -11,10 +11,14 @@ from daling.language import LANGUAGES, Words, signed
 from daling.ledger import requests
 from daling.ledger.file import Ledger
 from daling.phone import drawing, views
-from daling.play import edits, transfers
-from daling.play.places import place
+from daling.phone.addresses import place, spell_slot
+from daling.phone.taps import tap_for
+from daling.play import transfers
+from daling.play.names import LONGEST_NAME
+from daling.play.prompts import Matter
 from daling.refusal import RefusalError
 from daling.server.joining import Invitation
+from scorer.rounds import GROUP_SIZES, MOST_PLAYERS
 from scorer.tiles import FACES
 
 
@@ -35,12 +39,17 @@ class Screens:
             invitation=invitation,
             place=place,
             drawing=drawing,
-            edits=edits,
+            spell_slot=spell_slot,
+            tap_for=tap_for,
             transfers=transfers,
             FACES=FACES,
             LANGUAGES=LANGUAGES,
-            TABLE=sheet.TABLE,
-            LOOSE=sheet.LOOSE,
+            GROUP_SIZES=GROUP_SIZES,
+            MOST_PLAYERS=MOST_PLAYERS,
+            LONGEST_NAME=LONGEST_NAME,
+            InHand=sheet.InHand,
+            Place=sheet.Place,
+            Matter=Matter,
         )
 
     def stamp(self) -> int:

@@ -5,21 +5,18 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Any
 
-from daling.explain import Explanation
 from daling.language import Words
 from daling.ledger import drafts, games, rounds
-from daling.phone.drawing import chart
+from daling.phone.addresses import place, spell_slot
+from daling.phone.drawing.chart import chart
+from daling.play import prompts
+from daling.play.grid import draft_grid, round_grid
 from daling.play.names import names_in
-from daling.play.places import place
+from daling.play.owed import owed_against
 from daling.play.review import Review
-from daling.sheet import Sheet
-from scorer import HouseRules, settle
-from scorer.rounds import Group
-from scorer.settlement import perfect_split
 
 Query = dict[str, str]
 
-_DRAFTS_OFFERED = 3
 _ROUNDS_A_PAGE = 10
 _CHART_POINTS = 40
 
@@ -37,32 +34,30 @@ def view_of(db: Connection, query: Query, words: Words) -> View:
 
 def _whole(query: Query, key: str) -> int | None:
     text = query.get(key, "")
-    return int(text) if text.removeprefix("-").isdecimal() and len(text) < 16 else None
+    return int(text) if text.isdecimal() and len(text) < 16 else None
 
 
 def _of_game(game: games.Game, words: Words) -> dict[str, Any]:
     return {"game": game, "names": names_in(game, words)}
 
 
-def _of_sheet(sheet: Sheet, rules: HouseRules, labels: list[str], words: Words) -> dict[str, Any]:
-    explanation = None
-    missed: dict[int, tuple[Group, ...] | None] = {}
-    if not sheet.problems():
-        settlement = settle(played := sheet.to_round(rules))
-        explanation = Explanation(settlement, labels, words)
-        losers = (seat for seat in range(len(labels)) if seat not in settlement.absolute.matched)
-        missed = {seat: perfect_split(played.players[seat].tiles, played.target) for seat in losers}
-    return {"sheet": sheet, "labels": labels, "explanation": explanation, "missed": missed}
+def _just_discarded(db: Connection, query: Query) -> list[str]:
+    listed = query.get("discarded", "").split(",")
+    return [draft.id for draft in drafts.discarded_drafts(db) if draft.id in listed]
 
 
-def _play(db: Connection, _: Query, words: Words) -> View:
+def _play(db: Connection, query: Query, words: Words) -> View:
     game = games.load_game(db)
-    balances = rounds.balances_after(db, game, game.rounds)
-    return View(
-        "play",
-        _of_game(game, words)
-        | {"drafts": drafts.latest_drafts(db, game, _DRAFTS_OFFERED), "balances": balances},
-    )
+    opened, discarded = drafts.open_drafts(db), drafts.discarded_drafts(db)
+    corrected = {one.corrects for one in opened + discarded if one.corrects}
+    values = {
+        "drafts": opened,
+        "discarded": discarded,
+        "just_discarded": _just_discarded(db, query),
+        "round_numbers": {one: rounds.load_round(db, one).number for one in corrected},
+        "balances": rounds.balances_after(db, game, game.rounds),
+    }
+    return View("play", _of_game(game, words) | values)
 
 
 def _draft(db: Connection, query: Query, words: Words) -> View:
@@ -70,34 +65,61 @@ def _draft(db: Connection, query: Query, words: Words) -> View:
     if rounds.find_round(db, draft_id):
         return View("round", _round(db, query, words).values, place("round", id=draft_id))
     review = Review.of(db, drafts.load_draft(db, draft_id))
-    sheet, values = review.sheet, _of_game(review.game, words)
-    stand_in = "app.hand" if review.game.members else "app.player"
-    labels = [
-        values["names"][owner] if owner else words(stand_in, number=hand)
-        for hand, owner in enumerate(sheet.owners, 1)
-    ]
-    difference = None
-    if review.corrects and not sheet.problems() and all(sheet.owners):
-        difference = rounds.change(review.corrects.net, rounds.net_of(sheet, review.rules))
-    piece, naming = _whole(query, "piece"), _whole(query, "naming")
-    values |= _of_sheet(sheet, review.rules, labels, words) | {
+    sheet, prompt = review.sheet, prompts.next_prompt(review, words)
+    owed = []
+    if review.corrects and review.net and not prompt:
+        owed = owed_against(review.corrects.states, review.net, words)
+    values = {
         "review": review,
         "draft": review.draft,
-        "difference": difference,
-        "piece": None if piece is None else sheet.piece(piece),
-        "slot": (_whole(query, "hand"), _whole(query, "group")),
-        "naming": naming if naming in range(len(labels)) and review.game.members else None,
+        "sheet": sheet,
+        "grid": draft_grid(review, words),
+        "prompt": prompt,
+        "lineup": prompts.lineup_in_words(review, words),
+        "owed": owed,
+        "other_drafts": len(drafts.open_drafts(db)) - 1,
+        "piece": sheet.find_piece(_whole(query, "piece")),
+        "hand": sheet.find_hand(_whole(query, "hand")),
+        "panel": _panel(review, query, words),
     }
-    return View("draft", values)
+    return View("draft", _of_game(review.game, words) | values)
+
+
+def _panel(review: Review, query: Query, words: Words) -> prompts.Prompt | None:
+    """The question that a person has opened over a draft, by tapping a tile, a gap or a name."""
+    sheet = review.sheet
+    if piece := sheet.find_piece(_whole(query, "piece")):
+        return prompts.which_tile(review, piece, words)
+    if hand := sheet.find_hand(_whole(query, "hand")):
+        return prompts.whose_hand(review, hand, words)
+    for gap in sheet.gaps():
+        if spell_slot(gap) == query.get("gap"):
+            return prompts.which_is_missing(review, gap, words)
+    return prompts.who_is_playing(review, words) if "lineup" in query else None
 
 
 def _round(db: Connection, query: Query, words: Words) -> View:
     recorded = rounds.load_round(db, query.get("id", ""))
-    values = _of_game(games.load_game(db, recorded.game), words)
-    labels = [values["names"][player] for player in recorded.net]
-    return View(
-        "round", values | _of_sheet(recorded.sheet, recorded.rules, labels, words) | {"recorded": recorded}
-    )
+    game = games.load_game(db, recorded.game)
+    values = {
+        "recorded": recorded,
+        "sheet": recorded.sheet,
+        "grid": round_grid(recorded, game, words),
+        "owed": owed_against(recorded.states[:-1], recorded.counted, words),
+        "is_current": game.id == games.load_game(db).id,
+        "newer": _newer(db, game, recorded),
+        "just_discarded": _just_discarded(db, query),
+    }
+    return View("round", _of_game(game, words) | values)
+
+
+def _newer(db: Connection, game: games.Game, recorded: rounds.Recorded) -> str:
+    """The address of the latest round of the game, if it is not this one."""
+    [latest] = rounds.rounds_between(db, game, game.rounds, game.rounds)
+    for draft in drafts.open_drafts(db):
+        if draft.game == game.id and not draft.corrects and draft.begun >= latest.recorded:
+            return place("draft", id=draft.id)
+    return "" if latest.id == recorded.id else place("round", id=latest.id)
 
 
 def _score(db: Connection, query: Query, words: Words) -> View:
@@ -105,31 +127,30 @@ def _score(db: Connection, query: Query, words: Words) -> View:
     last = min(max(_whole(query, "last") or game.rounds, 1), game.rounds)
     numbers = sorted({round(game.rounds * step / _CHART_POINTS) for step in range(_CHART_POINTS + 1)})
     history = {number: rounds.balances_after(db, game, number) for number in numbers}
-    return View(
-        "score",
-        _of_game(game, words)
-        | {
-            "balances": history[game.rounds],
-            "chart": chart(history) if game.rounds else None,
-            "history": list(rounds.rounds_between(db, game, last - _ROUNDS_A_PAGE + 1, last))[::-1],
-            "older": max(last - _ROUNDS_A_PAGE, 0),
-            "newer": last + _ROUNDS_A_PAGE if last < game.rounds else 0,
-        },
-    )
+    values = {
+        "balances": history[game.rounds],
+        "chart": chart(history) if game.rounds else None,
+        "history": list(rounds.rounds_between(db, game, last - _ROUNDS_A_PAGE + 1, last))[::-1],
+        "older": max(last - _ROUNDS_A_PAGE, 0),
+        "newer": last + _ROUNDS_A_PAGE if last < game.rounds else 0,
+    }
+    return View("score", _of_game(game, words) | values)
 
 
-def _players(db: Connection, _: Query, words: Words) -> View:
-    return View("players", _of_game(games.load_game(db), words) | {"statuses": games.STATUSES})
+def _players(db: Connection, query: Query, words: Words) -> View:
+    game = games.load_game(db)
+    # "Saved" is true only until something else changes.
+    saved = query.get("saved") if _whole(query, "revision") == game.revision else None
+    return View("players", _of_game(game, words) | {"statuses": list(games.Status), "saved": saved})
+
+
+def _rules(db: Connection, _: Query, __: Words) -> View:
+    return View("rules", {"rules": games.load_game(db).rules})
 
 
 def _more(db: Connection, query: Query, words: Words) -> View:
-    return View(
-        "more",
-        {
-            "games": [_of_game(game, words) for game in games.all_games(db)],
-            "deleting": _whole(query, "delete"),
-        },
-    )
+    entries = [_of_game(game, words) for game in games.all_games(db)]
+    return View("more", {"games": entries, "deleting": _whole(query, "delete")})
 
 
 _VIEWS: dict[str, Callable[[Connection, Query, Words], View]] = {
@@ -137,6 +158,6 @@ _VIEWS: dict[str, Callable[[Connection, Query, Words], View]] = {
     "round": _round,
     "score": _score,
     "players": _players,
-    "rules": lambda *_: View("rules", {}),
+    "rules": _rules,
     "more": _more,
 }

@@ -1,91 +1,307 @@
-"""Changes that a person makes to the tiles of a sheet."""
+"""Changes that a person makes to the tiles and photos of a sheet.
 
+A doubt is cleared only by the edit that answers it, never because the round has become legal.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TypeVar
+
+from daling.play.splits import group_beside
 from daling.refusal import RefusalError
-from daling.sheet import TABLE, Piece, Sheet
+from daling.sheet import Hand, Piece, Place, Sheet, Slot, unused_id
 from scorer import Tile
-from scorer.rounds import GROUP_SIZES, MOST_PLAYERS
+from scorer.rounds import HAND_SIZE, MOST_PLAYERS, TABLE_SIZE, is_hand
 
-Slot = tuple[int, int]  # a hand or TABLE, and a group
+T = TypeVar("T")
 
-# Questions about which face a tile shows. Choosing one answers them.
-FACE_QUESTIONS = ("unsure-face", "colour-clash", "extra-copy", "covered-tile", "cut-tile", "glare")
-# Questions about why the round is not legal. Making it legal answers them.
-SHAPE_QUESTIONS = ("no-tiles", "missing-tile", "spare-tile", "no-table")
+# The doubt on a tile that a person has pointed at.
+POINTED_AT = "pointed-at"
 
 
-def slots(sheet: Sheet) -> dict[Slot, int]:
-    """Every place for tiles, and how many it should hold."""
-    hands = range(len(sheet.owners))
-    return {(TABLE, 0): 2} | {(hand, group): size for hand in hands for group, size in enumerate(GROUP_SIZES)}
+class SheetEdit(ABC):
+    @abstractmethod
+    def apply(self, sheet: Sheet) -> None: ...
+
+
+@dataclass(frozen=True)
+class SetFace(SheetEdit):
+    piece: int
+    face: Tile
+
+    def apply(self, sheet: Sheet) -> None:
+        piece = existing(sheet.find_piece(self.piece))
+        piece.tile, piece.doubt = self.face, None
+
+
+@dataclass(frozen=True)
+class DoubtTile(SheetEdit):
+    """Have the page ask about this tile next."""
+
+    piece: int
+
+    def apply(self, sheet: Sheet) -> None:
+        existing(sheet.find_piece(self.piece)).doubt = POINTED_AT
+
+
+@dataclass(frozen=True)
+class AddTile(SheetEdit):
+    slot: Slot
+    face: Tile
+
+    def apply(self, sheet: Sheet) -> None:
+        require(self.slot in sheet.gaps())
+        # If a photo shows this face elsewhere, that may be the very tile, given to the wrong hand.
+        for piece in sheet.pieces:
+            if piece.tile == self.face and piece.photo in _photos_near(sheet, self.slot):
+                doubt_holder(sheet, sheet.slot_of(piece))
+        sheet.at(self.slot).append(Piece(sheet.unused_piece_id(), self.face))
+
+
+@dataclass(frozen=True)
+class EnterTile(SheetEdit):
+    """Fill the next gap. It names none, so that tiles can be tapped in faster than the page redraws."""
+
+    face: Tile
+
+    def apply(self, sheet: Sheet) -> None:
+        AddTile(existing(next_gap(sheet)), self.face).apply(sheet)
+
+
+@dataclass(frozen=True)
+class RemoveTile(SheetEdit):
+    piece: int
+
+    def apply(self, sheet: Sheet) -> None:
+        _take_out(sheet, existing(sheet.find_piece(self.piece)))
+
+
+@dataclass(frozen=True)
+class LoosenTile(SheetEdit):
+    """It belongs elsewhere, and the page will ask where."""
+
+    piece: int
+
+    def apply(self, sheet: Sheet) -> None:
+        piece = existing(sheet.find_piece(self.piece))
+        _take_out(sheet, piece)
+        sheet.loose.append(piece)
+        if piece.doubt == POINTED_AT:
+            piece.doubt = None
+
+
+@dataclass(frozen=True)
+class RemoveLoose(SheetEdit):
+    def apply(self, sheet: Sheet) -> None:
+        sheet.loose.clear()
+
+
+@dataclass(frozen=True)
+class MoveTile(SheetEdit):
+    piece: int
+    slot: Slot
+
+    def apply(self, sheet: Sheet) -> None:
+        piece = existing(sheet.find_piece(self.piece))
+        require(self.slot in sheet.slots())
+        sheet.at(sheet.slot_of(piece)).remove(piece)
+        sheet.at(self.slot).append(piece)
+
+
+@dataclass(frozen=True)
+class PutInHand(SheetEdit):
+    """Give a loose tile to a hand, or to a new one. That says nothing of its group."""
+
+    piece: int
+    hand: int | None = None
+
+    def apply(self, sheet: Sheet) -> None:
+        piece = existing(sheet.find_piece(self.piece))
+        require(piece in sheet.loose)
+        hand = _new_hand(sheet) if self.hand is None else existing(sheet.find_hand(self.hand))
+        sheet.loose.remove(piece)
+        group_beside(hand, piece).append(piece)
+        hand.unsure = True
+
+
+@dataclass(frozen=True)
+class SwapGroups(SheetEdit):
+    """Swap a tile's whole group with the one in another slot."""
+
+    piece: int
+    slot: Slot
+
+    def apply(self, sheet: Sheet) -> None:
+        require(self.slot in sheet.slots())
+        one, other = sheet.at(sheet.slot_of(existing(sheet.find_piece(self.piece)))), sheet.at(self.slot)
+        one[:], other[:] = other[:], one[:]
+
+
+@dataclass(frozen=True)
+class ChooseSplit(SheetEdit):
+    """These six tiles are one hand: this one alone, these two together, and the other three."""
+
+    hand: int
+    single: int
+    pair: tuple[int, ...]
+
+    def apply(self, sheet: Sheet) -> None:
+        hand = existing(sheet.find_hand(self.hand))
+        groups = [
+            [piece for piece in hand.pieces if piece.id == self.single],
+            [piece for piece in hand.pieces if piece.id in self.pair],
+            [piece for piece in hand.pieces if piece.id not in (self.single, *self.pair)],
+        ]
+        require(is_hand(groups) and self.single not in self.pair)
+        hand.groups, hand.unsure = groups, False
+
+
+@dataclass(frozen=True)
+class ChooseTable(SheetEdit):
+    """The table pair is the one in this slot."""
+
+    slot: Slot
+
+    def apply(self, sheet: Sheet) -> None:
+        require(self.slot in sheet.slots() and len(sheet.at(self.slot)) == TABLE_SIZE)
+        chosen = sheet.at(self.slot)
+        chosen[:], sheet.table[:] = sheet.table[:], chosen[:]
+        doubt_holder(sheet, self.slot)
+        sheet.table_unsure = False
+
+
+@dataclass(frozen=True)
+class AddHand(SheetEdit):
+    def apply(self, sheet: Sheet) -> None:
+        require(len(sheet.hands) < MOST_PLAYERS)
+        _new_hand(sheet)
+
+
+@dataclass(frozen=True)
+class RemoveHand(SheetEdit):
+    hand: int
+
+    def apply(self, sheet: Sheet) -> None:
+        sheet.hands.remove(existing(sheet.find_hand(self.hand)))
+
+
+@dataclass(frozen=True)
+class BreakUpHand(SheetEdit):
+    """Its tiles belong to other hands, or to the table."""
+
+    hand: int
+
+    def apply(self, sheet: Sheet) -> None:
+        hand = existing(sheet.find_hand(self.hand))
+        sheet.hands.remove(hand)
+        sheet.loose += hand.pieces
+
+
+@dataclass(frozen=True)
+class KeepHand(SheetEdit):
+    """Two players really do hold the same tiles."""
+
+    hand: int
+
+    def apply(self, sheet: Sheet) -> None:
+        existing(sheet.find_hand(self.hand)).distinct = True
+
+
+@dataclass(frozen=True)
+class Checked(SheetEdit):
+    """Nothing at this spot is left out of the round."""
+
+    spot: int
+
+    def apply(self, sheet: Sheet) -> None:
+        sheet.spots.remove(existing(next((spot for spot in sheet.spots if spot.id == self.spot), None)))
+
+
+@dataclass(frozen=True)
+class NewRound(SheetEdit):
+    """It has the tiles of that round, but is another."""
+
+    round: str
+
+    def apply(self, sheet: Sheet) -> None:
+        sheet.differs_from = self.round
+
+
+@dataclass(frozen=True)
+class RemovePhoto(SheetEdit):
+    """What was read in it goes too, with any tile that was tapped in to complete that."""
+
+    photo: str
+
+    def apply(self, sheet: Sheet) -> None:
+        sheet.photos.remove(existing(sheet.find_photo(self.photo)))
+        sheet.spots = [spot for spot in sheet.spots if spot.photo != self.photo]
+        sheet.table_again = [piece for piece in sheet.table_again if piece.photo != self.photo]
+        sheet.hands = [hand for hand in sheet.hands if _photos_of(hand.pieces) != {self.photo}]
+        if _photos_of(sheet.table) == {self.photo}:
+            sheet.table, sheet.table_again = sheet.table_again[:TABLE_SIZE], sheet.table_again[TABLE_SIZE:]
+            sheet.table_unsure = bool(sheet.table)
+        for piece in sheet.pieces:
+            if piece.photo == self.photo:
+                _take_out(sheet, piece)
 
 
 def next_gap(sheet: Sheet) -> Slot | None:
-    return next((slot for slot, size in slots(sheet).items() if len(sheet.at(*slot)) < size), None)
-
-
-def set_face(sheet: Sheet, piece: Piece, tile: Tile) -> None:
-    piece.face = str(tile)
-    sheet.questions = [
-        one for one in sheet.questions if not (one.code in FACE_QUESTIONS and one.pieces == [piece.id])
-    ]
-
-
-def add_piece(sheet: Sheet, slot: Slot, tile: Tile) -> None:
-    _require(slot in slots(sheet))
-    sheet.pieces.append(Piece(unused_id(sheet), str(tile), *slot))
-
-
-def unused_id(sheet: Sheet) -> int:
-    return max((piece.id for piece in sheet.pieces), default=-1) + 1
-
-
-def remove_piece(sheet: Sheet, piece: Piece) -> None:
-    sheet.pieces.remove(piece)
-    for question in [one for one in sheet.questions if piece.id in one.pieces]:
-        question.pieces.remove(piece.id)
-        if not question.pieces:
-            sheet.questions.remove(question)
-
-
-def move_piece(sheet: Sheet, piece: Piece, slot: Slot) -> None:
-    _require(slot in slots(sheet))
-    piece.hand, piece.group = slot
-
-
-def swap_groups(sheet: Sheet, one: Slot, other: Slot) -> None:
-    _require(one in slots(sheet) and other in slots(sheet))
-    for pieces, slot in [(sheet.at(*one), other), (sheet.at(*other), one)]:
-        for piece in pieces:
-            piece.hand, piece.group = slot
-
-
-def add_hand(sheet: Sheet) -> None:
-    _require(len(sheet.owners) < MOST_PLAYERS)
-    sheet.owners.append(None)
-    sheet.clockwise = False  # nothing says where this hand lay
-
-
-def remove_hand(sheet: Sheet, hand: int) -> None:
-    _require(0 <= hand < len(sheet.owners))
-    for piece in sheet.at(hand):
-        remove_piece(sheet, piece)
-    del sheet.owners[hand]
-    for piece in sheet.pieces:
-        piece.hand -= piece.hand > hand
+    """The first place that lacks a tile which only a person can supply."""
+    for slot in sheet.gaps():
+        hand = sheet.hand_at(slot)
+        only_misgrouped = hand and len(hand.pieces) >= HAND_SIZE
+        table_yet_to_photograph = not hand and not sheet.table and sheet.photos
+        if not (only_misgrouped or table_yet_to_photograph):
+            return slot
+    return None
 
 
 def tidy(sheet: Sheet) -> None:
-    """After any change: put whole hands in order of size, and drop what no longer needs asking."""
-    for hand in range(len(sheet.owners)):
-        groups = sorted(sheet.groups(hand), key=len)
-        if tuple(map(len, groups)) == GROUP_SIZES:
-            for number, group in enumerate(groups):
-                for piece in group:
-                    piece.group = number
-    if not sheet.problems():
-        sheet.questions = [one for one in sheet.questions if one.code not in SHAPE_QUESTIONS]
+    """After any change, put the groups of each whole hand in order of size."""
+    for hand in sheet.hands:
+        if is_hand(hand.groups):
+            hand.groups.sort(key=len)
 
 
-def _require(condition: bool) -> None:
+def doubt_holder(sheet: Sheet, slot: Slot) -> None:
+    """Have the page ask about the hand that this slot is part of, or about the table pair."""
+    if hand := sheet.hand_at(slot):
+        hand.unsure = True
+    elif slot is Place.TABLE:
+        sheet.table_unsure = True
+
+
+def require(condition: bool) -> None:
     if not condition:
         raise RefusalError("bad-tap")
+
+
+def existing(thing: T | None) -> T:
+    if thing is None:
+        raise RefusalError("bad-tap")
+    return thing
+
+
+def _take_out(sheet: Sheet, piece: Piece) -> None:
+    slot = sheet.slot_of(piece)
+    sheet.at(slot).remove(piece)
+    if piece.photo:  # The groups were read with it among them, so they may be wrong too.
+        doubt_holder(sheet, slot)
+
+
+def _new_hand(sheet: Sheet) -> Hand:
+    sheet.hands.append(Hand(unused_id(sheet.hands)))
+    sheet.clockwise = False  # nothing says where this hand lay
+    return sheet.hands[-1]
+
+
+def _photos_of(pieces: list[Piece]) -> set[str]:
+    return {piece.photo for piece in pieces if piece.photo}
+
+
+def _photos_near(sheet: Sheet, slot: Slot) -> set[str]:
+    """The photos in which a tile that is missing from this slot may have been read as another's."""
+    if hand := sheet.hand_at(slot):
+        return _photos_of(hand.pieces)
+    return _photos_of(sheet.table) or {photo.id for photo in sheet.photos}

@@ -19,15 +19,15 @@ _COLUMNS = ["round", "recorded", "status", "player", "chips", "table", "one_tile
 
 def as_json_lines(db: Connection, game: Game) -> str:
     """Voided rounds are left out, so that the lines add up to the balances."""
-    return "".join(
-        json.dumps(
-            {"round": recorded.number, "recorded": recorded.recorded, **to_json(settle(played))},
-            ensure_ascii=False,
-        )
-        + "\n"
-        for recorded, played in _rounds(db, game)
-        if not recorded.voided
-    )
+    lines = []
+    for recorded, played in _rounds(db, game):
+        if not recorded.voided:
+            chips = list(recorded.net.values())  # as stored, whatever a new calculation says
+            guessed = [seat for seat, hand in enumerate(recorded.sheet.hands) if hand.guessed]
+            result = to_json(settle(played)) | {"net": chips, "fee": -sum(chips), "guessed": guessed}
+            document = {"round": recorded.number, "recorded": recorded.recorded, **result}
+            lines.append(json.dumps(document, ensure_ascii=False) + "\n")
+    return "".join(lines)
 
 
 def as_csv(db: Connection, game: Game) -> str:

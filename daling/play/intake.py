@@ -1,127 +1,159 @@
-"""Turns photos into a draft."""
+"""Turns photos into a draft. Each is read alone, so that each can be retaken or removed alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
+from pathlib import Path
 from secrets import token_hex
 from sqlite3 import Connection
 
 import cv2
-import numpy as np
 from PIL import Image
 
-from daling.ledger import drafts, games
+from daling.ledger import drafts, games, requests
 from daling.play import edits
-from daling.play.places import place
-from daling.refusal import RefusalError
-from daling.sheet import LOOSE, TABLE, Piece, Question, Sheet, Snapshot, faces
-from vision import Reading
-from vision.internal import Array, examine_round, limits, load_networks, open_photos
+from daling.play.outcomes import AtDraft
+from daling.sheet import Hand, Piece, Point, Sheet, Snapshot, Spot, faces, unused_id
+from scorer.rounds import GROUP_SIZES, TABLE_SIZE, is_hand
+from vision import Doubt, PhotoError, Reading
+from vision.internal import (
+    Array,
+    Networks,
+    examine_round,
+    limits,
+    load_networks,
+    memory_errors_named,
+    open_photos,
+)
 
 _COPY_SIDE = 1100
 _COPY_QUALITY = 75
 
-
-@dataclass(frozen=True)
-class SmallCopy:
-    """A photo's pixels alone, so no location data is kept."""
-
-    snapshot: Snapshot
-    jpeg: bytes
-    scale: float
+_ABOUT_A_FACE = ("unsure-face", "colour-clash", "extra-copy", "covered-tile", "cut-tile", "glare")
+# One photo cannot tell these. The prompts work them out from the whole sheet.
+_ABOUT_THE_WHOLE = ("no-tiles", "no-table", "hand-count", "repeated-hand")
 
 
 @dataclass(frozen=True)
 class Recognised:
-    reading: Reading
-    copies: list[SmallCopy]
+    """What one photo shows. `jpeg` is a small copy of its pixels alone, so no location data is kept."""
+
+    snapshot: Snapshot
+    jpeg: bytes = b""
+    scale: float = 1  # of the copy to the photo
+    reading: Reading | None = None  # None for a file that would not open
+    matters: tuple[Doubt, ...] = ()
 
 
-def recognise(files: Sequence[bytes]) -> Recognised:
-    """The slow part, which is done outside any transaction."""
-    photos = open_photos(files)
-    return Recognised(
-        examine_round(photos, load_networks()).reading,
-        [_small_copy(photo.pixels(), photo.size) for photo in photos],
-    )
+def recognise(files: Sequence[Path | bytes], networks: Networks | None = None) -> list[Recognised]:
+    """The slow part, which is done outside any transaction. Raises `PhotoError` if no file opens."""
+    limits.check_photo_count(len(files))
+    found, errors = [], []
+    for file in files:
+        try:
+            with memory_errors_named():
+                found.append(_recognise_one(file, networks or load_networks()))
+        except PhotoError as error:
+            found.append(Recognised(Snapshot("", fault=error.cause)))
+            errors.append(PhotoError(error.cause, str(error)))  # its traceback would hold on to the pixels
+    if len(errors) == len(files):
+        raise errors[0]
+    return found
 
 
-def _small_copy(pixels: Array, full_size: tuple[int, int]) -> SmallCopy:
-    if (shrink := _COPY_SIDE / max(pixels.shape)) < 1:
-        size = [max(1, round(side * shrink)) for side in pixels.shape[1::-1]]
-        pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+def _recognise_one(file: Path | bytes, networks: Networks) -> Recognised:
+    [photo] = open_photos([file])
+    examination = examine_round([photo], networks)
+    pixels = _shrunk(photo.pixels())
     jpeg = BytesIO()
     Image.fromarray(pixels).save(jpeg, "JPEG", quality=_COPY_QUALITY)
     height, width = pixels.shape[:2]
-    return SmallCopy(Snapshot(token_hex(8), width, height), jpeg.getvalue(), width / full_size[0])
+    snapshot = Snapshot("", width, height, None if examination.reading.tiles else "no-tiles")
+    scale = width / photo.size[0]
+    return Recognised(snapshot, jpeg.getvalue(), scale, examination.reading, examination.matters)
 
 
-def take_in(
-    db: Connection, found: Recognised, extends: str = "", replaces: str = "", revision: int = 0
-) -> str:
-    """Begin a draft, perhaps in place of another at that revision, or add to one."""
-    if extends:
-        draft = drafts.load_draft(db, extends)
-        if draft.corrects:
-            raise RefusalError("bad-tap")
-        limits.check_photo_count(len(draft.sheet.photos) + len(found.copies))
-    else:
-        draft = drafts.begin_draft(db, games.load_game(db), Sheet())
-    # A retaken photo is never thrown away; if another phone has changed the old draft, both stay.
-    old = drafts.find_draft(db, replaces)
-    if old and old.revision == revision:
-        drafts.close_draft(db, old)
-    _add_reading(draft.sheet, found)
-    drafts.save_draft(db, draft)
-    for copy in found.copies:
-        drafts.keep_photo(db, draft, copy.snapshot.id, copy.jpeg)
-    return place("draft", id=draft.id)
+def _shrunk(pixels: Array) -> Array:
+    shrink = _COPY_SIDE / max(pixels.shape)
+    if shrink >= 1:
+        return pixels
+    height, width = (max(1, round(side * shrink)) for side in pixels.shape[:2])
+    return cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
 
 
-def _add_reading(sheet: Sheet, found: Recognised) -> None:
-    reading, first_id, first_hand, first_photo = (
-        found.reading,
-        edits.unused_id(sheet),
-        len(sheet.owners),
-        len(sheet.photos),
-    )
-    known_hands = [sorted(faces(sheet.at(hand))) for hand in range(first_hand)]
-    slots = [((LOOSE if sheet.at(TABLE) else TABLE, 0), reading.table), ((LOOSE, 0), reading.loose)]
-    slots += [
-        ((first_hand + hand, size), group)
-        for hand, groups in enumerate(reading.hands)
-        for size, group in enumerate(groups)
-    ]
+def take_in(db: Connection, found: Sequence[Recognised], draft: str = "", replaces: str = "") -> AtDraft:
+    """Begin a draft, or add to one, perhaps in place of one of its photos.
 
-    def on_copy(points: object, photo: int) -> Array:
-        return np.asarray(np.rint(np.array(points) * found.copies[photo].scale), int)
+    If that draft has gone meanwhile, the photos begin a new one, and so are never thrown away.
+    """
+    existing = drafts.find_draft(db, draft)
+    edits.require(not (existing and existing.corrects))
+    sheet = existing.sheet if existing else Sheet()
+    position = len(sheet.photos)
+    if old := sheet.find_photo(replaces):
+        position = sheet.photos.index(old)
+        edits.RemovePhoto(old.id).apply(sheet)
+    limits.check_photo_count(len(sheet.photos) + len(found))
 
-    for slot, numbers in slots:
-        for number in numbers:
-            seen = reading.tiles[number]
-            likeliest = [str(tile) for tile in (seen.tile, *seen.alternatives)]
-            corners = on_copy(seen.corners, seen.photo).tolist()
-            sheet.pieces.append(
-                Piece(first_id + number, likeliest[0], *slot, first_photo + seen.photo, corners, likeliest)
-            )
-    sheet.owners += [None] * len(reading.hands)
-    sheet.clockwise = reading.clockwise and not first_hand
-    sheet.photos += [copy.snapshot for copy in found.copies]
-    for doubt in reading.doubts:
-        # The sheet counts its own hands, and may have its table pair from an earlier photo.
-        if doubt.code != "hand-count":
-            point = on_copy(doubt.point, doubt.photo).tolist() if doubt.point else None
-            sheet.questions.append(
-                Question(
-                    doubt.code,
-                    [first_id + number for number in doubt.tiles],
-                    first_photo + doubt.photo,
-                    point,
-                )
-            )
-    if sheet.at(TABLE):
-        sheet.questions = [question for question in sheet.questions if question.code != "no-table"]
-    for hand in range(first_hand, len(sheet.owners)):
-        if sorted(faces(sheet.at(hand))) in known_hands:
-            sheet.questions.append(Question("repeated-hand", [piece.id for piece in sheet.at(hand)]))
+    sheet.hands = [hand for hand in sheet.hands if hand.pieces]
+    snapshots = [replace(one.snapshot, id=token_hex(8)) for one in found]
+    sheet.photos[position:position] = snapshots
+    for snapshot, one in zip(snapshots, found, strict=True):
+        if one.reading and one.reading.tiles:
+            _add_reading(sheet, snapshot.id, one, one.reading)
     edits.tidy(sheet)
+
+    if existing:
+        drafts.save_draft(db, existing)
+    saved = existing or drafts.begin_draft(db, games.load_game(db), sheet)
+    for snapshot, one in zip(snapshots, found, strict=True):
+        if one.jpeg:
+            drafts.keep_photo(db, saved, snapshot.id, one.jpeg)
+    requests.note_change(db)
+    return AtDraft(saved.id)
+
+
+def _add_reading(sheet: Sheet, photo: str, found: Recognised, reading: Reading) -> None:
+    def on_copy(point: tuple[float, float]) -> Point:
+        return round(point[0] * found.scale), round(point[1] * found.scale)
+
+    pieces = [
+        Piece(number, seen.tile, photo, tuple(map(on_copy, seen.corners)), (seen.tile, *seen.alternatives))
+        for number, seen in enumerate(reading.tiles, sheet.unused_piece_id())
+    ]
+    if reading.hands:
+        sheet.clockwise = reading.clockwise and not sheet.hands
+    for seen_groups in reading.hands:
+        groups = [[pieces[number] for number in group] for group in seen_groups]
+        empty: list[list[Piece]] = [[] for _ in GROUP_SIZES[len(groups) :]]
+        sheet.hands.append(Hand(unused_id(sheet.hands), empty + groups, unsure=not is_hand(groups)))
+    sheet.loose += [pieces[number] for number in reading.loose]
+    _add_table(sheet, [pieces[number] for number in reading.table])
+
+    for doubt in found.matters:
+        doubted = [pieces[number] for number in doubt.tiles]
+        if doubt.code in _ABOUT_THE_WHOLE:
+            continue
+        if not doubted:
+            point = on_copy(doubt.point) if doubt.point else None
+            sheet.spots.append(Spot(unused_id(sheet.spots), doubt.code, photo, point))
+        for piece in doubted:
+            if doubt.code in _ABOUT_A_FACE or doubt.code == "foreign-tile":
+                piece.doubt = piece.doubt or doubt.code
+            else:
+                edits.doubt_holder(sheet, sheet.slot_of(piece))
+
+
+def _add_table(sheet: Sheet, pair: list[Piece]) -> None:
+    """The first whole pair is the table's. The same pair again counts once, and any other is asked about."""
+    if not pair:
+        return
+    if not sheet.table:
+        sheet.table, sheet.table_unsure = pair, len(pair) != TABLE_SIZE
+    elif len(pair) == TABLE_SIZE and sorted(faces(pair)) == sorted(faces(sheet.table)):
+        sheet.table_again += pair
+    else:
+        if len(pair) == TABLE_SIZE != len(sheet.table):
+            sheet.table, pair = pair, sheet.table
+        sheet.loose += pair
+        sheet.table_unsure = True

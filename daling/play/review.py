@@ -1,33 +1,40 @@
-"""A draft held against its game: what is still to ask, and whose the hands are."""
+"""A draft held against its game: who is playing, whose the hands are, and what it would pay."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from sqlite3 import Connection
 from typing import Self
 
-from daling.ledger.drafts import Draft
+from daling.ledger.codec import Chips
+from daling.ledger.drafts import Draft, can_undo
 from daling.ledger.games import Game, load_game
-from daling.ledger.rounds import Recorded, load_round, same_deal, seating
-from daling.refusal import RefusalError
-from daling.sheet import NEWCOMER, Sheet
-from scorer import HouseRules
+from daling.ledger.rounds import Recorded, last_order, load_round, same_deal
+from daling.play.seating import guess_owners
+from daling.sheet import Attendance, Hand, Sheet
+from scorer import HouseRules, Settlement, settle
 
 
 @dataclass(frozen=True)
 class Review:
     draft: Draft
     game: Game
+    current_game: Game
     corrects: Recorded | None
     twin: Recorded | None  # a recorded round with the same tiles
-    seating: list[int] | None
+    last_order: list[int]
+    can_undo: bool
 
     @classmethod
     def of(cls, db: Connection, draft: Draft) -> Self:
-        game = load_game(db, draft.game)
+        game, sheet = load_game(db, draft.game), draft.sheet
         corrects = load_round(db, draft.corrects) if draft.corrects else None
-        same_tiles = corrects and corrects.sheet.fingerprint() == draft.sheet.fingerprint()
-        return cls(
-            draft, game, corrects, None if same_tiles else same_deal(db, game, draft.sheet), seating(db, game)
-        )
+        same_tiles = corrects and corrects.sheet.fingerprint() == sheet.fingerprint()
+        twin = None if same_tiles else same_deal(db, game, sheet)
+        if corrects:
+            order = list(corrects.net)
+        else:
+            order = last_order(db, game, sheet.clockwise) or last_order(db, game, not sheet.clockwise)
+        return cls(draft, game, load_game(db), corrects, twin, order, can_undo(db, draft))
 
     @property
     def sheet(self) -> Sheet:
@@ -38,74 +45,64 @@ class Review:
         return self.corrects.rules if self.corrects else self.game.rules
 
     @property
+    def anonymous(self) -> bool:
+        """In a first round with no names, a player is no more than whoever holds a hand."""
+        return not self.game.rounds and not any(member.name for member in self.game.members)
+
+    @property
     def expected(self) -> list[int]:
-        """The players who should have a hand."""
+        """Who would be playing if nobody had said otherwise."""
         return list(self.corrects.net) if self.corrects else self.game.playing
 
-    @property
-    def count_doubt(self) -> str | None:
-        """The answer that would accept a number of hands other than that of the players."""
-        found, expected = len(self.sheet.owners), len(self.expected)
-        return (
-            self._unless_accepted(f"hands {found} of {expected}")
-            if self.game.members and found and found != expected
-            else None
-        )
+    @cached_property
+    def lineup(self) -> list[int]:
+        """Who plays this round. Anyone who was given a hand does."""
+        attendance = self.sheet.attendance
+        staying = [player for player in self.expected if player not in attendance]
+        joined = [player for player, part in attendance.items() if part is Attendance.JOINED]
+        given = [hand.confirmed_owner for hand in self.sheet.hands]
+        return [member.id for member in self.game.members if member.id in [*staying, *joined, *given]]
 
     @property
-    def twin_doubt(self) -> str | None:
-        """The answer that would accept these tiles once more."""
-        return self._unless_accepted(f"again after {self.twin.id}") if self.twin else None
+    def outsiders(self) -> list[int]:
+        return [member.id for member in self.game.members if member.id not in self.lineup]
 
-    def _unless_accepted(self, answer: str) -> str | None:
-        return None if answer in self.sheet.accepted else answer
+    @cached_property
+    def owners(self) -> list[int | None]:
+        """For each hand, its confirmed owner, or else a guess. Guesses are never stored in a draft."""
+        confirmed = [hand.confirmed_owner for hand in self.sheet.hands]
+        # A correction's hands are those of its round, so there is no other seat to have seen them from.
+        clockwise = self.sheet.clockwise and not self.corrects
+        return guess_owners(confirmed, self.lineup, self.last_order, clockwise)
+
+    def owner_of(self, hand: Hand) -> int | None:
+        return self.owners[self.sheet.hands.index(hand)]
+
+    def is_guessed(self, hand: Hand) -> bool:
+        """Whether its owner could be someone else. Once all the others are confirmed, it cannot."""
+        unconfirmed = [one for one in self.sheet.hands if one.confirmed_owner is None]
+        by_elimination = len(unconfirmed) == 1 and len(self.lineup) == len(self.sheet.hands)
+        return hand in unconfirmed and not by_elimination and not self.anonymous
+
+    @cached_property
+    def settlement(self) -> Settlement | None:
+        """What the tiles would pay, unless they are no round yet, or their groups are only a guess."""
+        if self.sheet.unsure or not self.sheet.is_legal():
+            return None
+        return settle(self.sheet.to_round(self.rules))
 
     @property
-    def doubted(self) -> bool:
-        return bool(self.sheet.questions or self.count_doubt or self.twin_doubt)
+    def net(self) -> Chips | None:
+        """The chips by player, once every hand has one."""
+        owners = [owner for owner in self.owners if owner is not None]
+        if not self.settlement or len(owners) < len(self.owners):
+            return None
+        return dict(zip(owners, self.settlement.net, strict=True))
 
     @property
-    def unowned(self) -> list[int]:
-        """The hands to ask about. In a game with no players yet, each hand brings its own."""
-        return (
-            [hand for hand, owner in enumerate(self.sheet.owners) if owner is None]
-            if self.game.members
-            else []
-        )
-
-    @property
-    def candidates(self) -> list[int]:
-        """Who may own a hand, the likeliest first."""
-        others = [
-            member.id
-            for member in self.game.members
-            if member.id not in self.expected and member.status != "left"
+    def unconfirmed_takers(self) -> list[Hand]:
+        """All who take no stake pay the same, so only these hands can make a payout wrong."""
+        takers = self.settlement.takers if self.settlement else ()
+        return [
+            hand for seat, hand in enumerate(self.sheet.hands) if seat in takers and self.is_guessed(hand)
         ]
-        return self.expected + others + [NEWCOMER] * (len(self.sheet.owners) > len(self.expected))
-
-    @property
-    def ready(self) -> bool:
-        return not (self.sheet.problems() or self.doubted or self.unowned)
-
-    def give(self, hand: int, player: int) -> None:
-        """Name a hand's owner. A player who had another hand swaps it for this one."""
-        owners = self.sheet.owners
-        if player not in self.candidates or not 0 <= hand < len(owners):
-            raise RefusalError("bad-tap")
-        untouched = all(owner is None for owner in owners)
-        if (
-            untouched
-            and self.sheet.clockwise
-            and self.seating
-            and player in self.seating
-            and len(self.seating) == len(owners)
-        ):
-            first = self.seating.index(player) - hand
-            owners[:] = [self.seating[(first + seat) % len(owners)] for seat in range(len(owners))]
-            return
-        if player != NEWCOMER and player in owners:
-            owners[owners.index(player)] = owners[hand]
-        owners[hand] = player
-        left = [one for one in self.expected if one not in owners]
-        if len(left) == owners.count(None) == 1 and len(owners) == len(self.expected):
-            owners[owners.index(None)] = left[0]

@@ -1,21 +1,30 @@
 """Who pays whom, in the fewest transfers."""
 
+from enum import Enum
 from typing import NamedTuple
 
-from daling.ledger.rounds import Chips
+from daling.ledger.codec import Chips
 
-HOUSE = -1
+
+class House(Enum):
+    HOUSE = "house"
+
+
+HOUSE = House.HOUSE
+Party = int | House  # a player, or the house that takes the fees
 
 
 class Transfer(NamedTuple):
-    payer: int
-    payee: int
+    payer: Party
+    payee: Party
     chips: int
 
 
-def with_house(chips: Chips) -> Chips:
-    fees = -sum(chips.values())
-    return chips | {HOUSE: fees} if fees else chips
+def with_house(chips: Chips) -> dict[Party, int]:
+    parties = dict[Party, int](chips.items())
+    if fees := -sum(chips.values()):
+        parties[HOUSE] = fees
+    return parties
 
 
 def fewest_transfers(chips: Chips) -> list[Transfer]:
@@ -23,7 +32,7 @@ def fewest_transfers(chips: Chips) -> list[Transfer]:
     owed = {party: amount for party, amount in with_house(chips).items() if amount}
     parties = list(owed)
     # For each subset: its sum, and an order of its members that passes through the most zero sums.
-    sums, circles, orders = [0], [0], [tuple[int, ...]()]
+    sums, circles, orders = [0], [0], [tuple[Party, ...]()]
     for subset in range(1, 1 << len(parties)):
         last = max(
             (n for n in range(len(parties)) if subset >> n & 1), key=lambda n: circles[subset ^ 1 << n]
@@ -33,7 +42,7 @@ def fewest_transfers(chips: Chips) -> list[Transfer]:
         circles.append(circles[rest] + (sums[-1] == 0))
         orders.append((*orders[rest], parties[last]))
     transfers: list[Transfer] = []
-    circle: Chips = {}
+    circle: dict[Party, int] = {}
     for party in orders[-1]:
         circle[party] = owed[party]
         if not sum(circle.values()):
@@ -42,7 +51,7 @@ def fewest_transfers(chips: Chips) -> list[Transfer]:
     return sorted(transfers, key=lambda transfer: -transfer.chips)
 
 
-def _within(circle: Chips) -> list[Transfer]:
+def _within(circle: dict[Party, int]) -> list[Transfer]:
     transfers = []
     while any(circle.values()):
         payer, payee = min(circle, key=circle.__getitem__), max(circle, key=circle.__getitem__)

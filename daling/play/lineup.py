@@ -1,0 +1,108 @@
+"""Changes to who plays a draft's round, whose each hand is, and which game it is part of."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from sqlite3 import Connection
+
+from daling.ledger import games
+from daling.ledger.drafts import Draft
+from daling.play.edits import existing, require
+from daling.play.names import entered_names
+from daling.play.review import Review
+from daling.sheet import Attendance, Sheet
+
+
+class LineupEdit(ABC):
+    @abstractmethod
+    def apply(self, db: Connection, review: Review) -> Draft:
+        """Gives the draft to save."""
+
+
+@dataclass(frozen=True)
+class Give(LineupEdit):
+    """Name a hand's owner. If another hand was said to be theirs, that one is open again."""
+
+    hand: int
+    player: int
+
+    def apply(self, db: Connection, review: Review) -> Draft:
+        require(self.player in review.lineup + review.outsiders)
+        if self.player not in review.lineup:
+            review.sheet.attendance[self.player] = Attendance.JOINED
+        _give(review.sheet, self.hand, self.player)
+        return review.draft
+
+
+@dataclass(frozen=True)
+class Join(LineupEdit):
+    player: int
+
+    def apply(self, db: Connection, review: Review) -> Draft:
+        require(self.player in review.outsiders)
+        review.sheet.attendance[self.player] = Attendance.JOINED
+        return review.draft
+
+
+@dataclass(frozen=True)
+class AddNewcomer(LineupEdit):
+    """Someone new plays, perhaps with this hand. The game has them sitting out until it is recorded."""
+
+    name: str = ""
+    hand: int | None = None
+
+    def apply(self, db: Connection, review: Review) -> Draft:
+        [name] = entered_names([self.name], review.game.members)
+        player = games.add_member(db, review.game, name, games.Status.OUT)
+        review.sheet.attendance[player] = Attendance.JOINED
+        if self.hand is not None:
+            _give(review.sheet, self.hand, player)
+        return review.draft
+
+
+@dataclass(frozen=True)
+class SitOut(LineupEdit):
+    """They are not in this round. Unless they have left, the next round expects them again."""
+
+    player: int
+    left: bool = False
+
+    def apply(self, db: Connection, review: Review) -> Draft:
+        require(self.player in review.lineup)
+        review.sheet.attendance[self.player] = Attendance.LEFT if self.left else Attendance.SAT_OUT
+        _disown(review.sheet, self.player)
+        return review.draft
+
+
+@dataclass(frozen=True)
+class KeepInGame(LineupEdit):
+    """The round stays in the game that it was begun in, although this other one is now being played."""
+
+    current: int
+
+    def apply(self, db: Connection, review: Review) -> Draft:
+        review.sheet.kept_from = self.current
+        return review.draft
+
+
+@dataclass(frozen=True)
+class MoveToGame(LineupEdit):
+    current: int
+
+    def apply(self, db: Connection, review: Review) -> Draft:
+        require(not review.corrects and self.current == review.current_game.id)
+        review.sheet.attendance.clear()
+        for hand in review.sheet.hands:
+            hand.owner = None
+        return replace(review.draft, game=self.current)
+
+
+def _give(sheet: Sheet, hand_id: int, player: int) -> None:
+    hand = existing(sheet.find_hand(hand_id))
+    _disown(sheet, player)
+    hand.owner, hand.guessed = player, False
+
+
+def _disown(sheet: Sheet, player: int) -> None:
+    for hand in sheet.hands:
+        if hand.owner == player:
+            hand.owner = None

@@ -1,0 +1,111 @@
+"""Questions about who is playing, whose a hand is, and which game a round is part of."""
+
+from daling.language import Words
+from daling.play import edits, lineup
+from daling.play.names import names_in
+from daling.play.prompts.prompt import Answer, Matter, Prompt, groups_of, photo_of
+from daling.play.review import Review
+from daling.sheet import Hand
+from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS, is_hand_count
+
+
+def other_game(review: Review, words: Words) -> Prompt | None:
+    current = review.current_game.id
+    if review.corrects or current in (review.game.id, review.sheet.kept_from):
+        return None
+    answers = [
+        Answer(lineup.MoveToGame(current), words("answer.current_game")),
+        Answer(lineup.KeepInGame(current), words("answer.earlier_game")),
+    ]
+    return Prompt(Matter.OTHER_GAME, words("ask.other_game"), answers)
+
+
+def hand_count(review: Review, words: Words) -> Prompt | None:
+    found = len(review.sheet.hands)
+    expected = len(review.lineup) if review.game.members else None
+    if is_hand_count(found, expected):
+        return None
+    if found < FEWEST_PLAYERS:
+        by_tapping = [Answer(edits.AddHand(), words("draft.add_hand"))]
+        return Prompt(Matter.HAND_COUNT, words("ask.next_hand"), by_tapping, wants_photo=not review.corrects)
+    removals = [
+        Answer(edits.RemoveHand(hand.id), words("draft.remove_hand"), groups_of(hand))
+        for hand in review.sheet.hands
+    ]
+    if expected is None or found > MOST_PLAYERS:
+        return Prompt(Matter.HAND_COUNT, words("ask.too_many_hands", most=MOST_PLAYERS), removals)
+    if found > expected:
+        return Prompt(
+            Matter.HAND_COUNT,
+            words("ask.who_joined", found=found, expected=expected),
+            _joinings(review, words),
+            others=removals,
+            others_label=words("answer.extra_hand"),
+        )
+    room = found < MOST_PLAYERS
+    took_a_seat = found == len(review.expected)  # so the likeliest answer is who left it
+    return Prompt(
+        Matter.HAND_COUNT,
+        words("doubt.hand-count", found=found, expected=expected),
+        _absences(review, words),
+        objections=[Answer(edits.AddHand(), words("draft.add_hand"))] if room else [],
+        wants_photo=room and not (review.corrects or took_a_seat),
+    )
+
+
+def already_recorded(review: Review, words: Words) -> Prompt | None:
+    twin = review.twin
+    if not twin or review.sheet.differs_from == twin.id:
+        return None
+    answers = [Answer(edits.NewRound(twin.id), words("draft.again"))]
+    return Prompt(Matter.RECORDED, words("doubt.recorded", number=twin.number), answers)
+
+
+def unconfirmed_taker(review: Review, words: Words) -> Prompt | None:
+    takers = review.unconfirmed_takers
+    return whose_hand(review, takers[0], words) if takers else None
+
+
+def whose_hand(review: Review, hand: Hand, words: Words) -> Prompt:
+    names = names_in(review.game, words)
+    holding_another = [other.confirmed_owner for other in review.sheet.hands if other is not hand]
+    likeliest = sorted(review.lineup, key=lambda one: (one != review.owner_of(hand), one in holding_another))
+    others = [Answer(lineup.Give(hand.id, player), names[player]) for player in review.outsiders]
+    return Prompt(
+        Matter.OWNER,
+        words("draft.whose"),
+        [Answer(lineup.Give(hand.id, player), names[player]) for player in likeliest],
+        others=[*others, Answer(lineup.AddNewcomer(hand=hand.id), words("app.new_player"))],
+        others_label=words("answer.someone_else"),
+        groups=groups_of(hand),
+        pieces=hand.pieces,
+        photo=photo_of(review.sheet, hand.pieces),
+    )
+
+
+def who_is_playing(review: Review, words: Words) -> Prompt:
+    """For a change that no count of hands can show: one player in the place of another."""
+    return Prompt(Matter.LINEUP, words("ask.lineup"), _absences(review, words) + _joinings(review, words))
+
+
+def lineup_in_words(review: Review, words: Words) -> str:
+    """What Record vouches for. No photo can tell this, so a view must show it beside the button."""
+    if review.anonymous:
+        return words("draft.record_for", count=len(review.sheet.hands))
+    names = names_in(review.game, words)
+    return words("draft.playing", names=words.listing([names[player] for player in review.lineup]))
+
+
+def _joinings(review: Review, words: Words) -> list[Answer]:
+    names = names_in(review.game, words)
+    known = [Answer(lineup.Join(one), words("answer.joins", name=names[one])) for one in review.outsiders]
+    return [*known, Answer(lineup.AddNewcomer(), words("app.new_player"))]
+
+
+def _absences(review: Review, words: Words) -> list[Answer]:
+    names, answers = names_in(review.game, words), []
+    for player in review.lineup:
+        answers.append(Answer(lineup.SitOut(player), words("answer.sits_out", name=names[player])))
+        if not review.corrects:
+            answers.append(Answer(lineup.SitOut(player, left=True), words("answer.left", name=names[player])))
+    return answers

@@ -1,0 +1,206 @@
+"""What version 1.0.0 promised. Later versions may add to any of it, and take nothing away.
+
+fixtures/release-1.0/ holds a ledger and its exports, as that version wrote them.
+"""
+
+import inspect
+import json
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import scorer
+import vision
+from daling.cli.arguments import parse_arguments
+from tests.examples import ROUND, TYPED, photo_of
+from tests.serving import Phone, Server, request
+
+RELEASED = Path(__file__).parent / "fixtures/release-1.0"
+
+# Parameters in order. One with a default ends in "=".
+SIGNATURES = {
+    (scorer, "DoubtfulRoundError"): "message document",
+    (scorer, "HouseRules"): "stakes= fee= absolute_tie=",
+    (scorer, "Player"): "name groups",
+    (scorer, "Round"): "table players house_rules=",
+    (scorer, "Settlement"): "round kind absolute groups takers net fee",
+    (scorer, "Tile"): "high low",
+    (scorer, "format_round"): "played",
+    (scorer, "parse_round"): "typed",
+    (scorer, "settle"): "played",
+    (scorer, "to_json"): "settlement",
+    (vision, "Doubt"): "code message tiles= photo= point=",
+    (vision, "PhotoError"): "cause message",
+    (vision, "Reading"): "tiles table hands loose places clockwise doubts",
+    (vision, "SeenTile"): "tile corners photo red_pips confidence doubtful alternatives",
+    (vision, "read_round"): "photos",
+    (vision, "read_tiles"): "photo",
+}
+SETTLED = "source status table players target colour kind net fee doubts house_rules absolute stakes"
+
+
+def has_keys(document, keys):
+    return set(keys.split()) <= document.keys()
+
+
+@pytest.mark.parametrize(("package", "name"), SIGNATURES, ids=[name for _, name in SIGNATURES])
+def test_a_released_call_still_fits(package, name):
+    parameters = inspect.signature(getattr(package, name)).parameters.values()
+    now = [one.name + "=" * (one.default is not one.empty) for one in parameters]
+    released = SIGNATURES[package, name].split()
+    assert name in package.__all__
+    assert all(new in (old, old + "=") for old, new in zip(released, now[: len(released)], strict=True))
+    assert all(added.endswith("=") for added in now[len(released) :])
+
+
+def test_the_errors_keep_their_bases():
+    for name in ("NotationError", "IllegalRoundError", "DoubtfulRoundError"):
+        assert name in scorer.__all__
+        assert issubclass(getattr(scorer, name), scorer.RoundError)
+    assert issubclass(scorer.RoundError, ValueError)
+    with pytest.raises(ValueError) as refused:
+        vision.read_tiles(b"%PDF")
+    assert (type(refused.value), refused.value.cause) == (vision.PhotoError, "not-a-picture")
+
+
+def test_the_released_attributes_keep_their_meaning():
+    wild = scorer.Tile(2, 4)
+    assert (wild.pips, wild.red_pips, wild.copies, wild.values, wild.pips_of("black")) == (6, 4, 1, (6, 3), 2)
+    result = scorer.settle(ROUND)
+    assert (result.round.target, result.round.colour, len(result.round.players[0].tiles)) == (7, "red", 6)
+    contest = result.absolute
+    assert (contest.chips, contest.matched, contest.leaders, contest.winner) == (25, (0, 1), (1,), 1)
+    showing = result.groups[1].showings[1]
+    assert (showing.values, showing.matches, showing.colour_pips) == ((12, 5), True, 11)
+    rules = scorer.HouseRules(fee=1)
+    reading = vision.read_round(photo_of())
+    assert scorer.settle(reading.to_round(names=["A", "B"], house_rules=rules)).net == (-25, 24)
+    with pytest.raises(scorer.DoubtfulRoundError) as doubted:
+        reading.to_round(["A", "B", "C"])
+    assert doubted.value.document["status"] == "check"
+
+
+@pytest.mark.parametrize("command", [[], ["serve"]])
+def test_serve_keeps_its_flags(command):
+    options = parse_arguments([*command, "--port", "8600", "--lan", "--data", "games", "--no-browser"])
+    assert (options.command, options.port, options.lan, options.no_browser) == ("serve", 8600, True, True)
+    assert options.data == Path("games")
+
+
+def test_settle_keeps_its_flags_and_keys(daling, saved, tmp_path):
+    rules = ["--stakes", "1,2,3", "--fee", "1", "--absolute-tie", "keep"]
+    inputs = [saved(TYPED), saved(photo_of(), "table.jpg")]
+    done = daling("settle", *inputs, "--each", "--json", "--players", "A,B", "--annotate", tmp_path, *rules)
+    assert done.status == 0
+    assert (tmp_path / "table-marked.jpg").exists()
+    for result in done.results:
+        assert has_keys(result, SETTLED)
+        assert (result["status"], result["kind"], result["net"], result["fee"]) == (
+            "settled",
+            "absolute",
+            [-6, 5],
+            1,
+        )
+        assert result["house_rules"] == {"stakes": [1, 2, 3], "fee": 1, "absolute_tie": "keep"}
+        assert has_keys(result["players"][0], "name groups")
+        for contest in (result["absolute"], *result["stakes"]):
+            assert has_keys(contest, "chips values matched colour_pips taker")
+    _, of_the_photo = done.results
+    assert (of_the_photo["hands"], len(of_the_photo["places"])) == (2, 2)
+
+
+def test_a_check_keeps_its_keys_and_status(daling, saved):
+    done = daling("settle", saved(photo_of()), "--json", "--players", "A,B,C")
+    [result] = done.results
+    assert (done.status, result["status"], "net" in result) == (3, "check", False)
+    assert has_keys(result, "source doubts house_rules table players hands places")
+    assert ("hand-count", True) in [(doubt["code"], bool(doubt["message"])) for doubt in result["doubts"]]
+
+
+def test_read_keeps_its_flags_and_keys(daling, saved, tmp_path):
+    done = daling("read", saved(photo_of(), "table.jpg"), "--json", "--annotate", tmp_path)
+    [result] = done.results
+    assert (done.status, result["status"], (tmp_path / "table-marked.jpg").exists()) == (0, "read", True)
+    assert has_keys(result, "source width height tiles")
+    assert has_keys(result["tiles"][0], "tile corners red_pips confidence doubtful")
+
+
+@pytest.mark.parametrize("command", ["settle", "read"])
+def test_errors_keep_their_keys_and_statuses(daling, saved, command):
+    done = daling(command, saved("table: 6:6"), "--json")
+    assert (done.status, done.results[0]["status"]) == (1, "error")
+    assert has_keys(done.results[0], "source message")
+    assert daling(command).status == 2
+
+
+def test_an_error_outranks_a_check(daling, saved):
+    inputs = [saved(photo_of(), "table.jpg"), saved("table: 6:6")]
+    assert daling("settle", "--each", "--players", "A,B,C", *inputs).status == 1
+
+
+def test_the_version_is_printed(daling):
+    done = daling("--version")
+    assert (done.status, bool(re.fullmatch(r"daling \d+\.\d+\.\d+\n", done.out))) == (0, True)
+
+
+def test_a_released_key_and_its_link_still_admit(tmp_path):
+    key = "0123456789abcdef" * 2
+    (tmp_path / "lan-key").write_text(key)
+    with Server(tmp_path, "--lan") as server:
+        welcome = request(server.port, "GET", f"/?key={key}")
+        assert welcome.status == 303
+        for cookie in (welcome.getheader("set-cookie").split(";")[0], f"daling-key={key}"):
+            assert request(server.port, "GET", "/api/export/1.csv", headers={"Cookie": cookie}).status == 200
+        assert request(server.port, "GET", "/api/export/1.csv").status == 403
+
+
+@pytest.fixture
+def released(tmp_path):
+    shutil.copy(RELEASED / "ledger.sqlite3", tmp_path)
+    with Server(tmp_path) as server:
+        yield server
+
+
+def stored(query):
+    with closing(sqlite3.connect(RELEASED / "ledger.sqlite3")) as db:
+        return db.execute(query).fetchall()
+
+
+def test_the_exports_of_a_released_ledger_say_all_that_they_said(released):
+    for game in (1, 2):
+        csv = request(released.port, "GET", f"/api/export/{game}.csv").body
+        assert csv.splitlines() == (RELEASED / f"game-{game}.csv").read_bytes().splitlines()
+        lines = request(released.port, "GET", f"/api/export/{game}.jsonl").body.splitlines()
+        for old, new in zip((RELEASED / f"game-{game}.jsonl").read_bytes().splitlines(), lines, strict=True):
+            assert json.loads(new).items() >= (json.loads(old) | {"guessed": []}).items()
+
+
+def test_the_rounds_and_photos_of_a_released_ledger_open_whole(released):
+    phone = Phone(released)
+    assert phone.balances().items() >= {"Ann": 49, "Bo": -35, "Оля 陳": -15, "the house": 1}.items()
+    assert re.findall(r"Round (\d) · (\w+)", phone.text) == [("3", "Corrected"), ("2", "Voided")]
+    due = ["Ann +30", "Ann pays Bo 15 chips", "Bo pays Ann 50 chips", "Nobody's chips change"]
+    for [round_id], sentence in zip(
+        stored("SELECT id FROM rounds WHERE game = 2 ORDER BY number"), due, strict=True
+    ):
+        assert sentence in phone.go("round", id=round_id).text
+        assert "guessed" not in phone.screen["html"]
+    photos = stored("SELECT id, jpeg FROM photos")
+    assert len(photos) == 3
+    for photo, jpeg in photos:
+        assert request(released.port, "GET", f"/api/photo/{photo}").body == jpeg
+
+
+def test_the_drafts_and_names_of_a_released_ledger_can_be_finished(released):
+    phone = Phone(released)
+    [short_of_a_tile], [with_a_newcomer] = stored("SELECT id FROM drafts ORDER BY rowid")
+    assert phone.go("draft", id=short_of_a_tile).doubts == ["missing-tile"]
+    assert phone.tap("add-tile", face="5:4").doubts == ["split"]
+    assert list(phone.go("draft", id=with_a_newcomer).tap("record").chips()) == ["Player 4", "Ann", "Bo"]
+    phone.go("more").tap("reopen").go("players")
+    assert not phone.tap("rename", {"name-1": "Ann", "name-2": "ann"}).refused
+    assert phone.balances() == {"Ann": -25, "ann": 25}
