@@ -1,7 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# The locked versions are those of Python 3.11. A later Python takes the newest that fit.
-LOCK = $(shell $(BIN)/python -c 'import sys; print("-c requirements.lock" * (sys.version_info < (3, 12)))')
 
 .PHONY: run test lint train lock
 
@@ -25,13 +23,10 @@ lock: .venv/with-dev .venv/with-train
 	$(BIN)/pip list --format=freeze --exclude-editable | sed 's/+.*//' \
 		| grep -viE '^(pip|setuptools|triton|cuda-.*|nvidia-.*)==' > requirements.lock
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
-
-.venv/with-app: pyproject.toml requirements.lock | $(BIN)/python
-	$(BIN)/pip install --quiet $(LOCK) --editable .
+.venv/with-app: pyproject.toml requirements.lock
+	PYTHON="$(PYTHON)" sh install.sh
 	touch $@
 
-.venv/with-%: pyproject.toml requirements.lock | $(BIN)/python
-	$(BIN)/pip install --quiet $(LOCK) --editable '.[$*]'
+.venv/with-%: pyproject.toml requirements.lock
+	PYTHON="$(PYTHON)" sh install.sh $*
 	touch $@
