@@ -1,5 +1,6 @@
-"""The game of Da Ling: tiles, rounds, house rules, settlement and notation."""
+"""The game of Da Ling: tiles, rounds, house rules, settlement, notation and advice."""
 
+from scorer.advice import advise
 from scorer.errors import DoubtfulRoundError, IllegalRoundError, NotationError, RoundError
 from scorer.json_notation import to_json
 from scorer.notation import parse_round
@@ -18,6 +19,7 @@ __all__ = [
     "RoundError",
     "Settlement",
     "Tile",
+    "advise",
     "format_round",
     "parse_round",
     "settle",

@@ -13,6 +13,16 @@ Json = dict[str, Any]
 
 DEEPEST_JSON = 32
 _TOO_DEEP = f"The JSON is nested more than {DEEPEST_JSON} levels deep."
+_RULE_KEYS = ("stakes", "fee", "absolute_tie")
+# By their letters alone, in lower case.
+_NEAR_KEYS = {
+    "houserules": "house_rules",
+    "rules": "house_rules",
+    "stakes": "stakes",
+    "stake": "stakes",
+    "fee": "fee",
+    "absolutetie": "absolute_tie",
+}
 
 
 def to_json(settlement: Settlement) -> Json:
@@ -110,7 +120,37 @@ def round_from_json(document: object) -> Round:
     players = tuple(
         _player(entry, seat) for seat, entry in enumerate(_list(document.get("players"), "“players”"))
     )
-    return Round(table, players, rules_from_json(document.get("house_rules")))
+    return Round(table, players, rules_of(document))
+
+
+def rules_of(document: Json) -> HouseRules:
+    """A round's house rules: under “house_rules”, or at the top level of one that is not a result."""
+    _check_spelling(document, ("house_rules", *_RULE_KEYS))
+    rules, stakes = document.get("house_rules"), document.get("stakes")
+    if isinstance(rules, dict):
+        _check_spelling(rules, _RULE_KEYS)
+    # In a result, “stakes” holds the contests and “fee” what was paid.
+    has_contests = isinstance(stakes, list) and all(isinstance(stake, dict) for stake in stakes)
+    if rules is None and "status" not in document:
+        given = {key: document.get(key) for key in _RULE_KEYS}
+        if has_contests:
+            given["stakes"] = [contest.get("chips") for contest in document["stakes"]]
+        return rules_from_json(given)
+    house_rules = rules_from_json(rules)
+    if stakes is not None and not has_contests and stakes != list(house_rules.stakes):
+        raise NotationError(
+            "“stakes” at the top level differs from the house rules. Put it in “house_rules”."
+        )
+    return house_rules
+
+
+def _check_spelling(entry: Json, known_keys: Sequence[str]) -> None:
+    """Unknown keys are ignored, but to ignore a misspelt house rule would change the chips."""
+    for key, value in entry.items():
+        meant = _NEAR_KEYS.get("".join(filter(str.isalpha, key)).lower())
+        could_hold_a_rule = isinstance(value, dict) if meant == "house_rules" else value is not None
+        if meant in known_keys and key != meant and could_hold_a_rule:
+            raise NotationError(f"Write the key {excerpt(key)} as “{meant}”.")
 
 
 def rules_from_json(entry: object) -> HouseRules:

@@ -19,6 +19,14 @@ MOST_CHIPS = 1_000_000_000
 _RED_PIPS_FOR_A_RED_GAME = 4
 
 
+def target_of(table: Iterable[Tile]) -> int:
+    return sum(tile.pips for tile in table) % 10
+
+
+def colour_of(table: Iterable[Tile]) -> Colour:
+    return "red" if sum(tile.red_pips for tile in table) >= _RED_PIPS_FOR_A_RED_GAME else "black"
+
+
 def is_hand(groups: Iterable[Sized]) -> bool:
     """Whether these are groups of 1, 2 and 3, in any order."""
     return tuple(sorted(len(group) for group in groups)) == GROUP_SIZES
@@ -149,8 +157,8 @@ class Round:
 
     @property
     def target(self) -> int:
-        return sum(tile.pips for tile in self.table) % 10
+        return target_of(self.table)
 
     @property
     def colour(self) -> Colour:
-        return "red" if sum(tile.red_pips for tile in self.table) >= _RED_PIPS_FOR_A_RED_GAME else "black"
+        return colour_of(self.table)

@@ -5,8 +5,16 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Literal
 
-from scorer.rounds import Group, Round
+from scorer.rounds import HAND_SIZE, Group, Round
 from scorer.tiles import Colour
+
+# Each way to split a hand, as the places of the tiles in its three groups.
+SPLITS = [
+    ((single,), pair, tuple(place for place in range(HAND_SIZE) if place not in (single, *pair)))
+    for single in range(HAND_SIZE)
+    for pair in combinations(range(HAND_SIZE), 2)
+    if single not in pair
+]
 
 
 @dataclass(frozen=True)
@@ -91,15 +99,16 @@ def matching_values(group: Group, target: int) -> tuple[int, ...] | None:
     )
 
 
+def splits_of(tiles: Group) -> list[tuple[Group, ...]]:
+    """The 60 ways to split six tiles. Some are alike where a face comes twice."""
+    return [tuple(tuple(tiles[place] for place in group) for group in split) for split in SPLITS]
+
+
 def perfect_split(tiles: Group, target: int) -> tuple[Group, ...] | None:
     """A way to split six tiles so that all three groups match, if there is one."""
-    for single in range(len(tiles)):
-        rest = [place for place in range(len(tiles)) if place != single]
-        for pair in combinations(rest, 2):
-            places = ([single], pair, [place for place in rest if place not in pair])
-            split = tuple(tuple(tiles[place] for place in group) for group in places)
-            if all(matching_values(group, target) for group in split):
-                return split
+    for split in splits_of(tiles):
+        if all(matching_values(group, target) for group in split):
+            return split
     return None
 
 

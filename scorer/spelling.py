@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from itertools import pairwise
 
 from scorer.errors import NotationError, excerpt
-from scorer.rounds import GROUP_SIZES, Group
+from scorer.gaps import MARKS, split_at_gaps
+from scorer.rounds import Group
 from scorer.tiles import Tile
 
 # A bare tile takes no "|", which between bare tiles splits groups.
@@ -14,9 +14,7 @@ TILE = re.compile(
 )
 
 _LOOKALIKES = str.maketrans("–—−‐‑∶、【】", "-----:,[]")
-# What may stand between two tiles, weakest first. Groups end at the two strongest gaps.
-_GAPS = ("", " ", "  ", "\t", ",", ";", "|", "/")
-_SEPARATORS = "".join(_GAPS)
+_SEPARATORS = " " + MARKS
 
 
 def plain(text: str) -> str:
@@ -37,37 +35,25 @@ def parse_tiles(text: str) -> Group:
 
 
 def parse_groups(text: str) -> tuple[Group, ...]:
-    """The groups as typed, whatever their sizes. Six ungrouped tiles count as 1, 2 and 3."""
-    tiles, gaps = _tiles_and_gaps(text)
-
-    def split(strength: int) -> tuple[Group, ...]:
-        cuts = [0, *(place + 1 for place, gap in enumerate(gaps) if gap >= strength), len(tiles)]
-        return tuple(tiles[start:stop] for start, stop in pairwise(cuts) if stop > start)
-
-    splits = [split(strength) for strength in sorted(set(gaps), reverse=True)]
-    for groups in splits:
-        if tuple(sorted(map(len, groups))) == GROUP_SIZES:
-            return groups
-    only_spaced = all(_GAPS[gap].isspace() for gap in gaps) and all(len(groups) != 3 for groups in splits)
-    if len(tiles) == sum(GROUP_SIZES) and (len(splits) == 1 or only_spaced):
-        return tiles[:1], tiles[1:3], tiles[3:]
-    return min(splits, key=lambda groups: abs(len(groups) - 3), default=split(0))
+    """The groups as typed, whatever their sizes."""
+    return split_at_gaps(*_tiles_and_gaps(text))
 
 
 def spell(group: Group) -> str:
     return "".join(f"[{tile}]" for tile in group)
 
 
-def _tiles_and_gaps(text: str) -> tuple[Group, list[int]]:
-    text = plain(text).rstrip(_SEPARATORS + ".。")
-    found = list(TILE.finditer(text))
-    ends = [0, *(edge for match in found for edge in match.span()), len(text)]
-    between = [text[start:stop] for start, stop in zip(ends[::2], ends[1::2], strict=True)]
-    for gap in between:
-        if stray := gap.strip(_SEPARATORS):
+def _tiles_and_gaps(text: str) -> tuple[Group, list[str]]:
+    """The tiles, and what stands between each and the next, as typed."""
+    ascii_text = plain(text).rstrip(_SEPARATORS + ".。")
+    found = list(TILE.finditer(ascii_text))
+    starts = [0, *(tile.end() for tile in found)]
+    stops = [*(tile.start() for tile in found), len(ascii_text)]
+    gaps = [text[start:stop] for start, stop in zip(starts, stops, strict=True)]
+    for gap in gaps:
+        if stray := plain(gap).strip(_SEPARATORS):
             raise _not_a_tile(stray)
-    strengths = [max(strength for strength, mark in enumerate(_GAPS) if mark in gap) for gap in between[1:-1]]
-    return tuple(map(_tile, found)), strengths
+    return tuple(map(_tile, found)), gaps[1:-1]
 
 
 def _tile(match: re.Match[str]) -> Tile:

@@ -5,7 +5,9 @@ import signal
 import subprocess
 import sys
 import tracemalloc
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -78,10 +80,40 @@ def test_a_file_that_is_no_picture_gets_a_plain_message(daling, saved, command, 
     assert "notes.jpg: This is not a picture" in done.err
 
 
+def test_a_skipped_line_is_named_on_standard_error_and_in_the_json(daling, saved):
+    done = daling("settle", saved("Friday:\n" + TYPED), "--json")
+    assert (done.status, done.results[0]["skipped"]) == (0, [{"line": 1, "text": "Friday:"}])
+    assert "Line 1 was skipped as a title: “Friday:”" in done.err
+    assert daling("settle", saved("# Friday\n" + TYPED)).err == ""
+
+
+def test_text_in_an_old_code_page_gets_the_advice_to_save_as_utf_8(daling, saved):
+    assert (
+        "Line 2 is not Unicode" in daling("settle", saved(TYPED.replace("Ann", "Оля").encode("cp1251"))).err
+    )
+
+
+def test_the_bad_file_among_several_is_named(daling, saved):
+    done = daling("settle", saved(photo_of(), "a.jpg"), cut := saved(photo_of()[:9000], "b.jpg"))
+    assert done.err.startswith(f"{cut}: The photo is damaged or was cut short")
+
+
+def test_read_lists_and_marks_foreign_dominoes(daling, saved, tmp_path, monkeypatch):
+    corners = [[200, 100], [300, 100], [300, 300], [200, 300]]
+    found = SimpleNamespace(tiles=[], foreign=[np.array(corners) + 0.2])
+    photo = saved(blank_photo(), "a.jpg")
+    assert daling("read", photo, "--json").results[0]["foreign"] == []
+    monkeypatch.setattr("daling.cli.photos.examine_tiles", lambda *_: found)
+    assert daling("read", photo, "--json").results[0]["foreign"] == [{"corners": corners}]
+    assert "[foreign] at 250, 200" in daling("read", photo, "--annotate", tmp_path).out
+    marked = Image.open(tmp_path / "a-marked.jpg").convert("L")
+    assert marked.crop((600, 480, 650, 520)).getextrema()[0] < 40  # the label's black ground
+
+
 def test_a_photo_with_no_tiles_is_a_check(daling, saved):
     done = daling("settle", saved(blank_photo()))
     assert done.status == 3
-    assert "No face-up Chinese dominoes" in done.out
+    assert "No face-up" in done.out
 
 
 def test_read_lists_tiles_in_full_size_pixels(daling, saved):
@@ -158,7 +190,7 @@ def test_wrong_usage_exits_with_2(daling, saved, flags):
     assert daling("settle", saved(TYPED), *flags).status == 2
 
 
-@pytest.mark.parametrize("command", [[], ["serve"], ["settle"], ["read"]])
+@pytest.mark.parametrize("command", [[], ["serve"], ["settle"], ["read"], ["split"]])
 def test_every_help_has_an_example(daling, command):
     assert "example" in daling(*command, "--help").out
 

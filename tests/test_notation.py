@@ -1,15 +1,28 @@
 import json
 from contextlib import suppress
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scorer import DoubtfulRoundError, NotationError, RoundError, format_round, parse_round, settle, to_json
+from scorer import (
+    DoubtfulRoundError,
+    HouseRules,
+    NotationError,
+    RoundError,
+    format_round,
+    parse_round,
+    settle,
+    to_json,
+)
+from scorer.notation import read_typed
 from tests.examples import ROUND, TYPED, rounds
 
 TABLE, ANN, BO = TYPED.splitlines()
+TABLE_LAST = f"{ANN}\n{BO}\n{TABLE}"
 RESULT = to_json(settle(ROUND))
+BARE = {"table": RESULT["table"], "players": RESULT["players"]}
 
 
 @pytest.mark.parametrize(
@@ -30,7 +43,14 @@ RESULT = to_json(settle(ROUND))
         "1:1 6:3 3:3\t6:5 5:1\t4:3",
         "1:1 6:3 3:3   6:5 5:1   4:3",
         "4:3 6:5 5:1 1:1 6:3 3:3",
-        "4:3 6:5 5:1 1:1  6:3 3:3",
+        "1:1 6:3 3:3    6:5  5:1    4:3",
+        "1:1,6:3,3:3,,6:5,5:1,,4:3,,,",
+        "1:1\t6:3\t3:3\t\t6:5\t5:1\t\t4:3",
+        "1:1/6:3/3:3//6:5/5:1//4:3",
+        "1:1 6:3 3:3 // 6:5 5:1 // 4:3 // not 6:6",
+        "1:1,6:3,3:3, 6:5,5:1, 4:3",
+        "1:1、6:3、3:3，6:5、5:1，4:3",
+        "1:1 6:3 3:3　6:5 5:1　4:3",
         "4:3,6:5,5:1,1:1,6:3,3:3",
         "[4:3][6:5][5:1][1:1][6:3][3:3]",
         "[4:3] [6:5] [5:1] [1:1] [6:3] [3:3]",
@@ -46,22 +66,18 @@ def test_a_hand_may_be_spelled_in_many_ways(hand):
     [
         *(TYPED.replace("table", word) for word in ("TABLE", "Table ", "Стіл", "СТІЛ", "桌面", "ｔａｂｌｅ")),
         f"{ANN}\n{TABLE}\n{BO}",
-        f"{ANN}\n{BO}\n{TABLE}",
+        TABLE_LAST,
         TYPED.replace(": ", " "),
         TYPED.replace(": ", "："),
         TYPED.replace(": ", ":\t"),
-        *(
-            f"{title}\n\n{TYPED}"
-            for title in (
-                "Friday night",
-                "Round 12: the last",
-                "25-12-2026 19:30",
-                "Гра 2026-12-25",
-                "[Friday]",
-            )
-        ),
         f"# by 6:6\n{TABLE}\n\n  // a note\n{ANN}\n-----\n{BO}\n",
         f"- {TABLE}\n- {ANN}\n- {BO}",
+        f"• {TABLE}\n•{ANN}\n– {BO}",
+        f"1. {TABLE}\n2) {ANN}\n(3) {BO}",
+        f"1、{TABLE}\n2.{ANN}\n③ {BO}",
+        f",,,\n{TYPED},,,",
+        '"table","6:6 3:2",""\n"Ann","4:3","6:5, 5:1","1:1,6:3,3:3"\nBo;5:2;"6:6;4:1";"2:2;2:2;5:4"',
+        "| table | 6:6 3:2 |\n|---|---|\n| Ann | 4:3 | 6:5 5:1 | 1:1 6:3 3:3 |\n" + BO,
         TYPED.replace("\n", "\r\n"),
         TYPED.replace("\n", "\r"),
         *(
@@ -105,11 +121,127 @@ def test_hands_without_names_are_numbered():
         "Cy: 6:1 4:2 / 4:4 5:5 / 3:1 6:2",
         "Cy: 6:1 4:2 4:4 / 5:5 3:1 6:2",
         "6:x / 4:2 4:4 / 5:5 3:1 6:2",
+        "Cy 4-3",
+        "Cy: 61-42-44-55-31-62",
+        "Cy 614244553162",
+        "Cy: ?? / ?? ?? / ?? ?? ??",
+        "?? ?? ?? ?? ?? ??",
+        "小明 六一 四二 四四 五五 三一 六二",
+        "Cy six one, four two, four four, five five, three one, six two",
+        "Cy: red / goose man / plum hatchet eight",
+        "🁜 🁏🁑 🁙🁇🁝",
     ],
 )
-def test_a_mistyped_hand_is_never_skipped_as_a_title(line):
+@pytest.mark.parametrize("below", [TYPED, TABLE_LAST], ids=["table first", "table last"])
+def test_a_mistyped_hand_is_never_skipped_as_a_title(line, below):
     with pytest.raises(RoundError, match=r"^Line 1: "):
-        parse_round(f"{line}\n{TYPED}")
+        parse_round(f"{line}\n{below}")
+
+
+TITLES = [
+    "Friday night",
+    "Round 1-2",
+    "Раунд 3-4",
+    "第1-2局",
+    "25-12-2026 19:30",
+    "25/12/26 21:15",
+    "Гра 2026-1-2",
+    "2026年12月25日 21:03",
+    "2026 年 12 月 25 日 21:03:11",
+    "[Friday]",
+    "Ann / Bo",
+    "High stakes at Bo's",
+    "Party time",
+    "🎲🎲",
+]
+
+
+@pytest.mark.parametrize("title", TITLES)
+@pytest.mark.parametrize("below", [TYPED, TABLE_LAST], ids=["table first", "table last"])
+def test_a_title_is_skipped_and_named(title, below):
+    read = read_typed(f"\n{title}\n\n# a comment\n{below}")
+    assert (read.round, [(line.number, line.text) for line in read.skipped]) == (ROUND, [(2, title)])
+
+
+@pytest.mark.parametrize("line", ["Friday:", "Cy: 43", "Cy 43", "Cy: ?", "小明：四三", "Round 12: the last"])
+def test_a_title_above_the_table_may_be_a_hand_above_a_hand(line):
+    assert parse_round(f"{line}\n{TYPED}") == ROUND
+    with pytest.raises(RoundError, match=r"^Line 1: .*#"):
+        parse_round(f"{line}\n{TABLE_LAST}")
+
+
+@pytest.mark.parametrize(
+    ("lines", "rules"),
+    [
+        ("stakes: 1,2,3", HouseRules((1, 2, 3))),
+        ("rules stakes 1,2,3 fee 1", HouseRules((1, 2, 3), 1)),
+        ("House rules: Fee 2, stakes 1/2/3  # as last week", HouseRules((1, 2, 3), 2)),
+        ("- Stakes = 1-2-3\n- absolute tie: keep", HouseRules((1, 2, 3), 0, "keep")),
+    ],
+)
+def test_house_rules_are_read_above_or_below(lines, rules):
+    assert parse_round(f"{lines}\n{TYPED}").house_rules == parse_round(TYPED + lines).house_rules == rules
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "rules: as usual",
+        "House rules as last week",
+        "stakes 1,2",
+        "We play for 1, 2, 3",
+        "1 chip fee",
+        "fee: one",
+        "on a tie all keep theirs",
+        "Ставки: 1 2 3",
+        "賭注 1 2 3",
+        "rules: stakes 3,7,15 fee 0 absolute-tie groups\nrules: stakes 1,2,3 fee 0 absolute-tie groups",
+    ],
+)
+def test_what_could_be_a_house_rule_is_never_skipped(lines):
+    with pytest.raises(NotationError, match=r"^Line \d: .*(house rules|twice)"):
+        parse_round(f"{lines}\n{TYPED}")
+
+
+@pytest.mark.parametrize(
+    ("extra", "rules"),
+    [
+        ({"stakes": [1, 2, 3], "fee": 1}, HouseRules((1, 2, 3), 1)),
+        ({"absolute_tie": "keep", "rules": "a note"}, HouseRules(absolute_tie="keep")),
+        ({"stakes": [{"chips": 1}, {"chips": 2}, {"chips": 3}]}, HouseRules((1, 2, 3))),
+        ({"status": "settled", "fee": 1}, HouseRules()),
+    ],
+)
+def test_json_that_is_no_result_may_give_house_rules_at_the_top(extra, rules):
+    assert parse_round(json.dumps(BARE | extra)).house_rules == rules
+
+
+# Each is plainly a stronger break than those before it in its row.
+LADDERS = [
+    ["", " ", "  ", "    ", "\t", "\t\t", " / ", " // "],
+    [" ", ",", ", ", ",,", ",,,", ";", " | "],
+    [" ", "\u3000", "、", "，", "/", "//"],
+]
+
+
+@settings(max_examples=600)
+@given(st.sampled_from(LADDERS), st.data())
+def test_the_groups_never_contradict_the_marks_between_the_tiles(ladder, data):
+    kinds = data.draw(st.lists(st.integers(0, len(ladder) - 1), min_size=1, max_size=3))
+    steps = data.draw(st.lists(st.sampled_from(kinds), min_size=5, max_size=5))
+    tiles = ROUND.players[0].tiles
+    hand = f"[{tiles[0]}]" + "".join(
+        f"{ladder[step]}[{tile}]" for step, tile in zip(steps, tiles[1:], strict=True)
+    )
+    ends = [place for place, step in enumerate(steps, 1) if step > sorted(steps)[2]]
+    if len(set(steps)) == 1:
+        ends = [1, 3]
+    meant = sorted((tiles[start:stop] for start, stop in pairwise([0, *ends, 6])), key=len)
+    if list(map(len, meant)) == [1, 2, 3]:
+        assert parse_round(f"{TABLE}\nAnn: {hand}\n{BO}").players[0].groups == tuple(meant)
+    else:
+        with pytest.raises(RoundError, match=r"grouping unclear|groups of"):
+            parse_round(f"{TABLE}\nAnn: {hand}\n{BO}")
 
 
 @pytest.mark.parametrize(
@@ -120,6 +252,16 @@ def test_a_mistyped_hand_is_never_skipped_as_a_title(line):
         (TYPED + TYPED, "Line 4: a second table"),
         (TYPED + "Cy:", "Line 4: .* has no tiles"),
         (TYPED.replace("Ann", "Оля").encode("cp1251"), "Line 2 is not Unicode.*UTF-8"),
+        (f"{TABLE}\nAnn: 4:3 6:5 5:1 1:1  6:3 3:3\n{BO}", "Line 2: .*grouping unclear"),
+        (f"{TABLE}\nAnn: 1:1,6:3 3:3    6:5,5:1    4:3\n{BO}", "Line 2: .*grouping unclear"),
+        (f"[25/12/2026, 21:03:11] Ann: {TABLE}\n{ANN}\n{BO}", "Line 1: .*time stamp"),
+        (f"{TABLE}\n12/25/26, 9:03 PM - {ANN}\n{BO}", "Line 2: .*time stamp"),
+        (f"{TABLE}\n21:03 {ANN}\n{BO}", "Line 2: .*time stamp"),
+        (f"{TABLE}\nAnn, [25.12.2026 21:03]\n{ANN}\n{BO}", "Line 2: .*time stamp"),
+        ('"round","player","chips","table","one_tile","two_tiles","three_tiles"\n1,"Ann"', "CSV.*--each"),
+        (json.dumps(RESULT | {"stakes": [1, 2, 3]}), "“stakes” at the top level"),
+        (json.dumps(BARE | {"houseRules": {"fee": 1}}), "“houseRules” as “house_rules”"),
+        (json.dumps(BARE | {"house_rules": {"absolute-tie": "keep"}}), "as “absolute_tie”"),
         (TYPED + " " * 1_000_000, "1 MB"),
         ("[" * 500_000, "nested"),
         ('{"a":' * 40 + "1" + "}" * 40, "nested"),

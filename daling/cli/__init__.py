@@ -16,7 +16,8 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Redirected, Windows would write an old code page, which lacks "−" and most names.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     # Pillow warns of broken metadata, which changes no result.
     warnings.filterwarnings("ignore", module="PIL")
     # The matrices here are tiny, and BLAS threads would only compete with the networks.
@@ -27,6 +28,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from daling.server.serve import serve
 
             return serve(options)
+        if options.command == "split":
+            from daling.cli import split
+
+            return split.run(options)
         # Searching the libraries' objects for cycles, as they load and at exit, is a sixth of a short run.
         gc.set_threshold(20_000)
         atexit.register(gc.freeze)
@@ -39,6 +44,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Python would otherwise complain as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
+    except MemoryError:
+        print("daling: There is not enough memory. Close other programs, and try again.", file=sys.stderr)
+        return 1
+    except ImportError as error:
+        advice = " Install Microsoft's Visual C++ Redistributable." if "DLL load failed" in str(error) else ""
+        print(f"daling: A library cannot be loaded: {str(error).rstrip('.')}.{advice}", file=sys.stderr)
+        return 1
     except OSError as error:
         print(f"daling: {error.strerror or error}", file=sys.stderr)
         return 1

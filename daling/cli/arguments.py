@@ -1,8 +1,10 @@
 """The command line's grammar and help."""
 
 import argparse
+import os
 import re
 from collections.abc import Sequence
+from glob import glob
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,22 @@ class _Version(argparse.Action):
 
         print(f"daling {version('daling')}")
         parser.exit()
+
+
+class _Files(argparse.Action):
+    """Expands patterns such as *.jpg, which the shells of Windows leave to the program."""
+
+    def __call__(
+        self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: str | None = None
+    ) -> None:
+        setattr(namespace, self.dest, [file for name in values for file in _expanded(name)])
+
+
+def _expanded(name: str) -> list[str]:
+    if not re.search("[*?]", name) or os.path.lexists(name):
+        return [name]
+    # On Windows, brackets are only ever part of a name.
+    return sorted(glob(name.replace("[", "[[]")), key=str.casefold) or [name]  # noqa: PTH207
 
 
 def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
@@ -66,6 +84,7 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     )
     settle.add_argument(
         "inputs",
+        action=_Files,
         nargs="+",
         metavar="INPUT",
         help="one round's photos, a typed round, or - for standard input",
@@ -80,27 +99,40 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
         metavar="Ann,Bo",
         help="names, clockwise from the bottom or in reading order",
     )
-    settle.add_argument(
-        "--stakes", type=_stakes, metavar="3,7,15", help="chips on the groups of 1, 2 and 3 tiles"
-    )
-    settle.add_argument("--fee", type=_fee, metavar="N", help="chips that an absolute winner pays the house")
-    settle.add_argument(
-        "--absolute-tie",
-        choices=["groups", "keep"],
-        help="after a tie of absolute winners: settle by groups, or keep all stakes",
-    )
+    _add_house_rules(settle)
 
     read = command(
         "read",
         "list the tiles in any photo",
         "example:\n  daling read --annotate marked *.jpg\n\n" + _EXIT_STATUS,
     )
-    read.add_argument("inputs", nargs="+", metavar="PHOTO", help="a photo, or - for standard input")
+    read.add_argument(
+        "inputs", action=_Files, nargs="+", metavar="PHOTO", help="a photo, or - for standard input"
+    )
     for subparser in (settle, read):
         subparser.add_argument("--json", action="store_true", help="print a line of JSON for each result")
         subparser.add_argument(
             "--annotate", type=Path, metavar="DIR", help="save marked-up photos in this folder"
         )
+
+    split = command(
+        "split",
+        "rank the ways to split six tiles, by the chips that they win on average",
+        'example:\n  daling split "4:3 6:5 5:1 1:1 6:3 3:3" --table "6:6 3:2" --against 2\n\n'
+        "exit status: 0 done, 1 unusable tiles, 2 wrong usage",
+    )
+    split.add_argument("tiles", nargs="+", metavar="TILES", help="the six tiles of a hand, in any order")
+    split.add_argument("--table", required=True, metavar='"6:6 3:2"', help="the two tiles on the table")
+    split.add_argument(
+        "--against",
+        type=int,
+        choices=range(1, MOST_PLAYERS),
+        default=1,
+        metavar="N",
+        help="the number of opponents, from 1 to 4; default: 1",
+    )
+    split.add_argument("--json", action="store_true", help="print every split, as a line of JSON")
+    _add_house_rules(split)
 
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments = ["serve", *arguments]
@@ -110,6 +142,24 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
             arguments[1:], argparse.Namespace(command=arguments[0])
         )
     return parser.parse_args(arguments)
+
+
+def _add_house_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--stakes", type=_stakes, metavar="3,7,15", help="chips on the groups of 1, 2 and 3 tiles"
+    )
+    parser.add_argument("--fee", type=_fee, metavar="N", help="chips that an absolute winner pays the house")
+    parser.add_argument(
+        "--absolute-tie",
+        choices=["groups", "keep"],
+        help="after a tie of absolute winners: settle by groups, or keep all stakes",
+    )
+
+
+def rules_given(options: argparse.Namespace) -> dict[str, Any]:
+    """The fields of `HouseRules` that flags have set."""
+    flags = {"stakes": options.stakes, "fee": options.fee, "absolute_tie": options.absolute_tie}
+    return {rule: value for rule, value in flags.items() if value is not None}
 
 
 def _port(text: str) -> int:

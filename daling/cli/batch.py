@@ -5,12 +5,14 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from itertools import chain
 
+from daling.cli.arguments import rules_given
 from daling.cli.inputs import Input, Picture, Typed, Unusable, read_input
 from daling.cli.outcomes import Outcome, refused
 from daling.cli.typed import settle_typed
 from scorer import HouseRules
+from scorer.errors import excerpt
 from vision import PhotoError
 from vision.internal import limits
 
@@ -30,69 +32,65 @@ def run(options: Namespace) -> int:
     statuses = set()
     for outcome in outcomes:
         statuses.add(outcome.status)
-        _print(outcome, options.json, is_batch, above_the_bar())
+        with above_the_bar():
+            _print(outcome, options.json, is_batch)
     return _UNUSABLE if "error" in statuses else _NEEDS_A_CHECK if "check" in statuses else 0
 
 
-def _print(
-    outcome: Outcome, as_json: bool, titled: bool, above_the_bar: AbstractContextManager[None]
-) -> None:
-    with above_the_bar:
-        if as_json:
-            print(json.dumps({"source": outcome.source, **outcome.document}), flush=True)
-        elif outcome.status == "error":
-            print(f"{outcome.source}: {outcome.document['message']}", file=sys.stderr)
-        else:
-            print(
-                f"== {outcome.source}\n{outcome.for_people()}\n" if titled else outcome.for_people(),
-                flush=True,
-            )
+def _print(outcome: Outcome, as_json: bool, titled: bool) -> None:
+    for title in outcome.document.get("skipped", ()):
+        notice = f"Line {title['line']} was skipped as a title: {excerpt(title['text'])}"
+        print(f"{outcome.source}: {notice}", file=sys.stderr)
+    if as_json:
+        print(json.dumps({"source": outcome.source, **outcome.document}), flush=True)
+    elif outcome.status == "error":
+        print(f"{outcome.source}: {outcome.document['message']}", file=sys.stderr)
+    elif titled:
+        print(f"== {outcome.source}\n{outcome.for_people()}\n", flush=True)
+    else:
+        print(outcome.for_people(), flush=True)
 
 
 def _outcomes(options: Namespace) -> Iterator[Outcome]:
     if options.command == "read":
-        yield from (
-            _read(item, options) for name in options.inputs for item in read_input(name, photo_only=True)
-        )
+        for name in options.inputs:
+            yield from (_read(item, options) for item in read_input(name, photo_only=True))
     elif options.each:
-        yield from (
-            _settle([item], options) for name in options.inputs for item in read_input(name, each=True)
-        )
+        for name in options.inputs:
+            yield from (_settle_one(item, options) for item in read_input(name, each=True))
+    elif len(options.inputs) == 1:
+        yield from (_settle_one(item, options) for item in read_input(options.inputs[0]))
     else:
-        try:
-            limits.check_photo_count(len(options.inputs))
-        except PhotoError as error:
-            yield refused(options.inputs[0], f"{error} For a round in each file, use --each.")
-        else:
-            yield _settle([item for name in options.inputs for item in read_input(name)], options)
+        yield _settle_several(options.inputs, options)
 
 
 def _read(item: Input, options: Namespace) -> Outcome:
+    if isinstance(item, Unusable):
+        return refused(item.source, item.message)
     from daling.cli.photos import read_photo
 
-    assert not isinstance(item, Typed)
-    return (
-        refused(item.source, item.message)
-        if isinstance(item, Unusable)
-        else read_photo(item, options.annotate)
-    )
+    assert isinstance(item, Picture)
+    return read_photo(item, options.annotate)
 
 
-def _settle(items: Sequence[Input], options: Namespace) -> Outcome:
-    overrides: dict[str, Any] = {
-        rule: value
-        for rule in ("stakes", "fee", "absolute_tie")
-        if (value := getattr(options, rule)) is not None
-    }
-    for item in items:
-        if isinstance(item, Unusable):
-            return refused(item.source, item.message)
-        if isinstance(item, Typed) and len(items) > 1:
-            return refused(item.source, "A typed round comes alone. For a round in each file, use --each.")
-        if isinstance(item, Typed):
-            return settle_typed(item, options.players, overrides)
-
+def _settle_one(item: Input, options: Namespace) -> Outcome:
+    if isinstance(item, Unusable):
+        return refused(item.source, item.message)
+    if isinstance(item, Typed):
+        return settle_typed(item, options.players, rules_given(options))
     from daling.cli.photos import settle_photos
 
-    pictures = [item for item in items if isinstance(item, Picture)]
-    return settle_photos(pictures, options.players, HouseRules(**overrides), options.annotate)
+    return settle_photos([item], 1, options.players, HouseRules(**rules_given(options)), options.annotate)
+
+
+def _settle_several(names: Sequence[str], options: Namespace) -> Outcome:
+    try:
+        limits.check_photo_count(len(names))
+    except PhotoError as error:
+        return refused(names[0], f"{error} For a round in each file, use --each.")
+    from daling.cli.photos import settle_photos
+
+    # Lazily, so that only one file is in memory at a time.
+    items = chain.from_iterable(map(read_input, names))
+    rules = HouseRules(**rules_given(options))
+    return settle_photos(items, len(names), options.players, rules, options.annotate)

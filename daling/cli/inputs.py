@@ -3,23 +3,30 @@
 import io
 import json
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import TextIO
 
 from scorer import NotationError
 from scorer.json_notation import load_json
-from scorer.notation import MOST_BYTES, TOO_LONG, decode, encoding_of, looks_like_json, without_asides
+from scorer.notation import (
+    MOST_BYTES,
+    SAVE_AS_UTF_8,
+    TOO_LONG,
+    check_decoded,
+    looks_like_json,
+    without_asides,
+)
 from scorer.spelling import TILE, plain
 from vision import PhotoError
 from vision.internal import formats, limits
 
-_START_BYTES = 4096
+_STANDARD_INPUT = 0
 _BLANK = "\ufeff\x1a \t\r\n"
+# JSON Lines shows itself within so many lines, even if the first ones are broken.
+_TELLING_LINES = 3
 
 
 @dataclass(frozen=True)
@@ -47,47 +54,77 @@ def read_input(name: str, each: bool = False, photo_only: bool = False) -> Itera
     """What a file holds: one thing, or with `each` every round of JSON Lines or of a JSON list."""
     try:
         with _opened(name) as file:
-            start = file.read(_START_BYTES)
+            start = file.peek()
             if photo_only or formats.format_of(start):
                 limits.check_length(os.fstat(file.fileno()).st_size)
-                yield Picture(name, start + file.read(limits.MOST_BYTES))
-            elif each and _is_json_lines(name, start):
-                yield from _lines(name, start, file)
-            elif _is_json_list(text := _typed_text(start, file)) and each:
-                yield from _items(name, text)
+                yield Picture(name, file.read(limits.MOST_BYTES + 1))
             else:
-                yield Typed(name, text)
+                with io.TextIOWrapper(file, json.detect_encoding(start), errors="replace") as text:
+                    yield from _typed_rounds(name, text, each)
     except OSError as error:
         yield Unusable(name, f"It cannot be read: {error.strerror}.")
     except (NotationError, PhotoError) as error:
         yield Unusable(name, str(error))
 
 
-def _opened(name: str) -> AbstractContextManager[BinaryIO]:
-    return nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb")
+def _opened(name: str) -> io.BufferedReader:
+    return open(_STANDARD_INPUT, "rb", closefd=False) if name == "-" else Path(name).open("rb")
 
 
-def _typed_text(start: bytes, file: BinaryIO) -> str:
-    encoding = encoding_of(start)
-    glance = start.decode(encoding, "replace")
-    neither = NotationError(f"This is not a picture ({formats.NAMES}), nor a typed round.")
-    if "\0" in glance or glance.startswith("%PDF"):
-        raise neither
-    data = start + file.read(MOST_BYTES)
-    if len(data) > MOST_BYTES:
+def _typed_rounds(name: str, file: TextIO, each: bool) -> Iterable[Input]:
+    # A line that is too long comes in pieces, so that no file can fill the memory.
+    pieces = iter(lambda: file.readline(MOST_BYTES + 1), "")
+    opening = _opening_lines(pieces)
+    if each and _is_json_lines(name, opening):
+        return _json_lines(name, chain(opening, pieces))
+    text = "".join(opening) + file.read(MOST_BYTES + 1)
+    _check_is_typed(text)
+    is_list = looks_like_json(text) and without_asides(text).lstrip(_BLANK).startswith("[")
+    return _list_items(name, text) if each and is_list else [Typed(name, text)]
+
+
+def _opening_lines(lines: Iterator[str]) -> list[str]:
+    """Lines enough to tell JSON Lines from anything else."""
+    opening, length, telling = [], 0, 0
+    for line in lines:
+        opening.append(line)
+        length += len(line)
+        telling += bool(_content(line))
+        if _is_whole_object(line) or telling == _TELLING_LINES or length > MOST_BYTES:
+            break
+    return opening
+
+
+def _is_json_lines(name: str, opening: list[str]) -> bool:
+    first = next(filter(None, map(_content, opening)), "")
+    if first in ("", "["):
+        return False
+    named_so = name.lower().endswith((".jsonl", ".ndjson")) and not first.startswith("[{")
+    return named_so or _is_whole_object(opening[-1])
+
+
+def _is_whole_object(line: str) -> bool:
+    """A JSON document that spans lines has none on one line at the left margin."""
+    return line.startswith("{") and line.rstrip().endswith("}")
+
+
+def _content(line: str) -> str:
+    return without_asides(line).strip(_BLANK)
+
+
+def _check_is_typed(text: str) -> None:
+    is_binary = "\0" in text or text.startswith("%PDF")
+    has_a_round = looks_like_json(text) or TILE.search(plain(text))
+    if is_binary or (text.strip(_BLANK) and not has_a_round):
+        advice = f" {SAVE_AS_UTF_8}" if "\0" in text or "\ufffd" in text else ""
+        raise NotationError(f"This is not a picture ({formats.NAMES}), nor a typed round.{advice}")
+    if len(text) > MOST_BYTES:
         raise NotationError(TOO_LONG)
-    glance = data.decode(encoding, "replace")
-    if glance.strip(_BLANK) and not (looks_like_json(glance) or TILE.search(plain(glance))):
-        raise neither
-    return decode(data, encoding)
+    check_decoded(text)
 
 
-def _is_json_list(text: str) -> bool:
-    return looks_like_json(text) and without_asides(text).lstrip(_BLANK).startswith("[")
-
-
-def _items(name: str, text: str) -> list[Input]:
-    items = load_json(without_asides(text).lstrip("\ufeff"))
+def _list_items(name: str, text: str) -> list[Input]:
+    items = load_json(without_asides(text))
     if not (isinstance(items, list) and items):
         raise NotationError("It is empty.")
     return [
@@ -98,42 +135,16 @@ def _items(name: str, text: str) -> list[Input]:
     ]
 
 
-def _is_json_lines(name: str, start: bytes) -> bool:
-    """A JSON document that spans lines has no whole object on one line at the left margin."""
-    lines = without_asides(start.decode(encoding_of(start), "replace")).lstrip(_BLANK).splitlines()
-    if not lines or lines[0].strip() == "[":
-        return False
-    whole_objects = (line.startswith("{") and line.rstrip().endswith("}") for line in lines)
-    named_so = name.lower().endswith((".jsonl", ".ndjson")) and not lines[0].startswith("[{")
-    return named_so or any(islice(whole_objects, 3))
-
-
-class _Rejoined(io.RawIOBase):
-    """A stream with its first bytes put back, since a pipe cannot be rewound."""
-
-    def __init__(self, start: bytes, rest: BinaryIO) -> None:
-        self._start, self._rest = io.BytesIO(start), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._start.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
-
-
-def _lines(name: str, start: bytes, file: BinaryIO) -> Iterator[Input]:
-    text = io.TextIOWrapper(io.BufferedReader(_Rejoined(start, file)), encoding_of(start), errors="replace")
-    pieces = iter(lambda: text.readline(MOST_BYTES + 1), "")
+def _json_lines(name: str, pieces: Iterator[str]) -> Iterator[Input]:
     for number, line in enumerate(pieces, 1):
         source = f"{name}:{number}"
-        if len(line.rstrip("\n").encode()) > MOST_BYTES:
-            next((piece for piece in chain([line], pieces) if piece.endswith("\n")), None)
+        if len(line.rstrip("\n")) > MOST_BYTES:
+            while line and not line.endswith("\n"):
+                line = next(pieces, "")
             yield Unusable(source, TOO_LONG)
         elif "\ufffd" in line:
             yield Unusable(source, "The line is not Unicode text. Save the file as UTF-8.")
         elif looks_like_json(line):
             yield Typed(source, line)
-        elif without_asides(line).strip(_BLANK):
+        elif _content(line):
             yield Unusable(source, "The line is not a JSON object.")

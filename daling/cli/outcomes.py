@@ -75,12 +75,16 @@ def _message(doubt: Any) -> str:
 
 
 def _tiles(document: Json) -> list[str]:
-    if not document["tiles"]:
-        return ["No face-up Chinese dominoes were found."]
-    lines = [f"Tiles found: {len(document['tiles'])}"]
-    for tile in document["tiles"]:
-        x, y = (round(sum(axis) / 4) for axis in zip(*tile["corners"], strict=True))
-        lines.append(
-            f"[{tile['tile']}] at {x}, {y}: {tile['confidence']:.1%}{', doubtful' * tile['doubtful']}"
-        )
-    return lines
+    tiles, foreign = document["tiles"], document["foreign"]
+    lines = [f"Tiles found: {len(tiles)}" if tiles else "No face-up tiles of the game were found."]
+    for tile in tiles:
+        doubt = ", doubtful" if tile["doubtful"] else ""
+        lines.append(f"[{tile['tile']}] at {_middle(tile)}: {tile['confidence']:.1%}{doubt}")
+    if foreign:
+        lines.append(f"Foreign dominoes, with a blank or over six pips on a half: {len(foreign)}")
+    return lines + [f"[foreign] at {_middle(domino)}" for domino in foreign]
+
+
+def _middle(found: Json) -> str:
+    x, y = (round(sum(axis) / len(axis)) for axis in zip(*found["corners"], strict=True))
+    return f"{x}, {y}"

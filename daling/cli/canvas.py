@@ -1,0 +1,77 @@
+"""A copy of a photo to draw on, in the pixels of the full-size photo."""
+
+from contextlib import suppress
+from functools import cache
+from itertools import count
+from pathlib import Path
+from unicodedata import east_asian_width
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+from vision.internal import Array, Photo
+
+_SIDE = 1600
+# Those of Linux, Windows and macOS. Pillow's own font has only Latin letters.
+_ALPHABET_FONTS = ("DejaVuSans.ttf", "arial.ttf", "Arial Unicode.ttf")
+_CHINESE_FONTS = ("NotoSansCJK-Regular.ttc", "msjh.ttc", "Arial Unicode.ttf")
+_RING_MARGIN = 1.12
+_CAPTION_SIZE = 30
+_CAPTION_DISTANCE = 34
+
+
+class Canvas:
+    def __init__(self, photo: Photo) -> None:
+        self._image = ImageOps.contain(Image.fromarray(photo.pixels(_SIDE)), (_SIDE, _SIDE))
+        self._pen = ImageDraw.Draw(self._image)
+        self.scale = self._image.width / photo.size[0]
+
+    def outline(self, corners: Array, colour: str, width: int) -> None:
+        self._pen.polygon((corners * self.scale).ravel().tolist(), outline=colour, width=width)
+
+    def ring(self, outlines: Array, colour: str, width: int) -> None:
+        """One line round several tiles, a little way off them."""
+        middles = outlines.mean(axis=1, keepdims=True)
+        corners = (middles + (outlines - middles) * _RING_MARGIN).reshape(-1, 2)
+        self.outline(cv2.convexHull(corners.astype(np.float32)), colour, width)
+
+    def caption(self, outlines: Array, text: str, colour: str) -> None:
+        """Text above some tiles, or below them where there is no room."""
+        across, down = outlines.reshape(-1, 2).T
+        distance = _CAPTION_DISTANCE / self.scale
+        y = down.min() - distance if down.min() > 1.6 * distance else down.max() + distance
+        self.label(np.array([across.mean(), y]), text, colour, _CAPTION_SIZE)
+
+    def label(self, middle: Array, text: str, colour: str, size: int) -> None:
+        is_chinese = any(east_asian_width(letter) == "W" for letter in text)
+        font = _font(_CHINESE_FONTS + _ALPHABET_FONTS if is_chinese else _ALPHABET_FONTS, size)
+        reach = self._pen.textlength(text, font) / 2 + 4
+        x, y = (middle * self.scale).tolist()
+        at = (float(np.clip(x, reach, self._image.width - reach)), y)
+        left, top, right, bottom = self._pen.textbbox(at, text, font, anchor="mm")
+        self._pen.rounded_rectangle((left - 3, top - 3, right + 3, bottom + 3), 4, "#000000")
+        self._pen.text(at, text, colour, font, anchor="mm")
+
+    def save_new(self, named_after: Path) -> None:
+        """Save under a name that no file has."""
+        stem = "photo" if named_after.name == "-" else named_after.stem[:60]
+        try:
+            named_after.parent.mkdir(parents=True, exist_ok=True)
+            for copy in count(1):
+                name = f"{stem}-marked.jpg" if copy == 1 else f"{stem}-marked-{copy}.jpg"
+                with suppress(FileExistsError), named_after.with_name(name).open("xb") as file:
+                    self._image.save(file, "JPEG", quality=88)
+                    return
+        except OSError as error:
+            raise OSError(
+                error.errno, f"A marked-up photo cannot be saved in {named_after.parent}: {error.strerror}."
+            ) from None
+
+
+@cache
+def _font(names: tuple[str, ...], size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    for name in names:
+        with suppress(OSError):
+            return ImageFont.truetype(name, size)
+    return ImageFont.load_default(size)
