@@ -1,15 +1,24 @@
 """The phone's page in headless Chromium."""
 
 import math
+import os
+import shutil
 import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 # A little beyond what the page takes for a double tap.
 DOUBLE_TAP_SECONDS, DOUBLE_TAP_PIXELS = 0.42, 60
+OFFLINE = ["--disable-background-networking"]
 expect.set_options(timeout=30_000)
+
+
+def chromium():
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
 class Screen:
@@ -52,6 +61,24 @@ class Screen:
         with self.page.expect_request("**/api/photos?*"):
             chooser.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
         return self.settled() if wait else self
+
+
+def cut_off(page, selector):
+    """Those of the elements that stick out of the screen's sides, or whose words stick out of them."""
+    return page.locator(selector).evaluate_all("""all => all.filter(one => {
+        const box = one.getBoundingClientRect();
+        const scrollsByItself = one.matches('input, select');
+        const spills = one.clientWidth && one.scrollWidth > one.clientWidth + 1 && !scrollsByItself;
+        return one.checkVisibility() && (spills || box.left < -1 || box.right > innerWidth + 1);
+    }).map(one => one.cloneNode().outerHTML.slice(0, 80) + one.textContent.trim().slice(0, 30))""")
+
+
+def accessibility_faults(page):
+    """What axe-core finds on the page as it stands: each broken rule, with the elements that break it."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(found => found.violations)")
+    return {one["id"]: [node["html"][:160] for node in one["nodes"]] for one in violations}
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -55,12 +54,12 @@ def phone(server):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    found = os.environ.get("CHROMIUM") or next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+    from tests.browsing import OFFLINE, chromium
+
+    found = chromium()
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             "No Chromium on PATH, and CHROMIUM is not set."
         )
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=["--disable-background-networking"])
+        yield playwright.chromium.launch(executable_path=found, args=OFFLINE)

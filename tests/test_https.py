@@ -41,7 +41,7 @@ def play_on_both_screens(browser, site, key):
         assert page.evaluate("isSecureContext")
         assert [cookie["secure"] for cookie in page.context.cookies() if cookie["value"] == key] == [True]
         page.goto(f"{site}/laptop")
-        expect(page.get_by_role("link", name="Play")).to_be_visible()
+        expect(page.get_by_role("button", name="Round 1")).to_be_visible()
 
 
 def test_the_certificate_is_kept_until_the_address_is_new_or_it_runs_out(tmp_path, monkeypatch):

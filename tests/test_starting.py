@@ -13,6 +13,7 @@ import pytest
 from daling.play import intake
 from daling.server.settings import STREAMLIT_SETTINGS
 from tests import browsing
+from tests.laptop import Laptop
 from tests.serving import free_port, request, wait_for
 from vision.internal import load_networks
 
@@ -62,11 +63,13 @@ def test_a_model_that_cannot_be_loaded_stops_the_start(daling, monkeypatch, tmp_
     assert (done.status, "the models cannot be loaded" in done.err, done.out) == (1, True, "")
 
 
+def flattened(table, prefix=""):
+    for key, value in table.items():
+        yield from flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
+
+
 def test_both_ways_of_serving_have_the_same_settings():
-    sections = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
-    flat = {
-        f"{section}.{key}": value for section, values in sections.items() for key, value in values.items()
-    }
+    flat = dict(flattened(tomllib.loads((ROOT / ".streamlit/config.toml").read_text())))
     assert flat == STREAMLIT_SETTINGS | {"server.address": "127.0.0.1"}
     assert flat["browser.gatherUsageStats"] is False
 
@@ -87,5 +90,8 @@ def test_streamlit_run_serves_both_screens_on_loopback(browser, tmp_path):
         page.goto(f"{url}/table")
         page.get_by_text("Try a sample").click()
         assert "takes all 75" in page.locator("#payout").inner_text()
+        page.goto(url)
+        page.get_by_role("button", name="Continue this round").click()
+        Laptop(page).shows("takes all 75")
         with pytest.raises(ConnectionRefusedError):
             socket.create_connection(("127.0.0.2", port))

@@ -1,11 +1,77 @@
-"""The Streamlit script."""
+"""The Streamlit script. To add a page, write a function of a `Visit` in pages/, and list it here."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
-from daling.language import preferred, words_in
+from daling.language import LANGUAGES, Words, preferred, words_in
+from daling.laptop.pages import settle, table
+from daling.laptop.visit import Host, Memory, Visit
+from daling.refusal import RefusalError
+
+# Each page's address, which is also its title's key under [page] in the catalogues. The first is at "/".
+PAGES: dict[str, Callable[[Visit], None]] = {
+    "settle": settle.draw,
+    "display": table.draw,  # "/table" is the phone's
+}
+_LANGUAGE_WIDTH = 200  # pixels
+_STYLE = Path(__file__).with_name("style.css")
+_ICON = Path(__file__).parents[1] / "phone/static/icon.svg"
 
 
-def draw_app() -> None:
-    words = words_in(preferred(st.context.locale or ""))
-    st.set_page_config(words("app.title"))
-    st.link_button(words("app.play"), "/table")
+def draw_app(host: Host) -> None:
+    visit = Visit(host, words_in(_language()), st.session_state.setdefault("memory", Memory()))
+    st.set_page_config(visit.words("app.title"), _ICON, layout="wide")
+    _style(visit.words)
+    pages = [
+        st.Page(partial(draw, visit), title=visit.words(f"page.{name}"), url_path=name, default=not number)
+        for number, (name, draw) in enumerate(PAGES.items())
+    ]
+    try:
+        st.navigation(pages, position="top").run()
+    except RefusalError as refusal:
+        visit.show_refusal(refusal)
+    _footer(visit)
+
+
+def _language() -> str:
+    """The browser's, until another is chosen. The address keeps that choice through a refresh."""
+    browsers = preferred(st.context.locale or "")
+    if "language" not in st.session_state:
+        asked = st.query_params.get("lang")
+        st.session_state["language"] = asked if asked in LANGUAGES else browsers
+    language: str = st.session_state["language"]
+    if st.query_params.get("lang", browsers) != language:
+        st.query_params["lang"] = language
+    return language
+
+
+def _style(words: Words) -> None:
+    texts = {
+        "upload": words("play.gallery"),
+        "upload-limit": words("laptop.upload_limit", megabytes=st.get_option("server.maxUploadSize")),
+        "take-photo": words("play.photograph"),
+    }
+    variables = "".join(f'--{name}: "{text}";' for name, text in texts.items())
+    st.html(f"<style>:root {{{variables}}}\n{_STYLE.read_text('utf-8')}</style>")
+
+
+def _footer(visit: Visit) -> None:
+    def choose() -> None:
+        st.session_state["language"] = st.session_state["language-choice"]
+
+    st.space()
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+        st.link_button(visit.say("laptop.phone_page"), "/table", type="tertiary", wrap=True)
+        st.selectbox(
+            visit.say("app.language"),
+            list(LANGUAGES),
+            list(LANGUAGES).index(visit.words.language),
+            format_func=LANGUAGES.__getitem__,
+            key="language-choice",
+            on_change=choose,
+            label_visibility="collapsed",
+            width=_LANGUAGE_WIDTH,
+        )

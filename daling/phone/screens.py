@@ -6,11 +6,11 @@ from urllib.parse import parse_qsl
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from daling import explain, sheet
+from daling import drawing, explain, sheet
 from daling.language import LANGUAGES, Words, signed
 from daling.ledger import requests
 from daling.ledger.file import Ledger
-from daling.phone import drawing, views
+from daling.phone import views
 from daling.phone.addresses import place, spell_slot
 from daling.phone.taps import tap_for
 from daling.play import transfers

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Any
 
+from daling.drawing.chart import chart
 from daling.language import Words
 from daling.ledger import drafts, games, rounds
 from daling.phone.addresses import place, spell_slot
-from daling.phone.drawing.chart import chart
 from daling.play import prompts
 from daling.play.grid import draft_grid, round_grid
 from daling.play.names import names_in

@@ -1,6 +1,8 @@
 """Puts the two screens and the guard together, as the arguments of one `st.App`."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +10,13 @@ import platformdirs
 from starlette.middleware import Middleware
 
 from daling.laptop.navigation import draw_app
+from daling.laptop.pictures import TILE_ROUTE
+from daling.laptop.visit import Host
 from daling.ledger.file import Ledger
 from daling.phone.page import page_routes
 from daling.phone.routes import SAMPLE, Routes
 from daling.play import intake
+from daling.server.command import lan_command
 from daling.server.guard import Guard
 from daling.server.joining import Invitation
 from daling.server.landing import Landing
@@ -25,14 +30,17 @@ def data_folder() -> Path:
     return platformdirs.user_data_path("daling", appauthor=False)
 
 
-def app_arguments(data: Path | None = None, invitation: Invitation | None = None) -> dict[str, Any]:
+def app_arguments(
+    data: Path | None = None, invitation: Invitation | None = None, flags: Sequence[str] = ()
+) -> dict[str, Any]:
+    """`flags` are those that the app was started with, for the command that would add --lan."""
     ledger = Ledger(data or data_folder())
     # One photo at a time: each already uses every core, and a queue keeps memory flat.
     reader = ThreadPoolExecutor(1)
     reader.submit(_try_the_models).result()
     return {
-        "script_path": draw_app,
-        "routes": [*page_routes(invitation), *Routes(ledger, reader, invitation).table()],
+        "script_path": partial(draw_app, Host(ledger, reader, invitation, lan_command(flags))),
+        "routes": [TILE_ROUTE, *page_routes(invitation), *Routes(ledger, reader, invitation).table()],
         "middleware": [Middleware(Guard, invitation), Middleware(Landing)],
     }
 

@@ -41,6 +41,8 @@ class Guard:
         admitted = self._is_same_site(visitor) and self._may_enter(visitor)
         if scope["type"] == "websocket":
             return await (self._serve_socket(visitor, receive, send) if admitted else send(_HANG_UP))
+        if admitted and self._invitation and _is_a_phone(visitor):
+            self._invitation.phone_has_joined = True
         return await (
             self._serve(visitor, receive, send) if admitted else _denied(visitor)(scope, receive, send)
         )
@@ -87,7 +89,7 @@ class Guard:
 
     def _may_enter(self, visitor: HTTPConnection) -> bool:
         if not self._invitation:
-            return visitor.client is not None and _is_address(visitor.client.host, loopback=True)
+            return _is_this_machine(visitor)
         return any(map(self._invitation.key.fits, _keys_shown(visitor)))
 
     def _cookie_for(self, visitor: HTTPConnection) -> str | None:
@@ -108,6 +110,17 @@ def _keys_shown(visitor: HTTPConnection) -> list[str]:
         visitor.query_params.get("key"),
     )
     return [key for key in places if key]
+
+
+def _is_a_phone(visitor: HTTPConnection) -> bool:
+    """It has scanned the code, or is a phone's page on another device, still open from before a restart."""
+    if visitor.scope["path"] == "/table":
+        return "key" in visitor.query_params
+    return visitor.scope["path"] == "/api/screen" and not _is_this_machine(visitor)
+
+
+def _is_this_machine(visitor: HTTPConnection) -> bool:
+    return visitor.client is not None and _is_address(visitor.client.host, loopback=True)
 
 
 def _is_encrypted(visitor: HTTPConnection) -> bool:

@@ -40,7 +40,7 @@ def _run(options: Namespace) -> None:
         wanted = options.port or _PORTS[0]
         raise StartError(f"port {wanted} is in use or not allowed. Choose another with --port.")
     invitation = _invitation(options, data, port)
-    arguments = app_arguments(data, invitation)
+    arguments = app_arguments(data, invitation, _flags(options))
 
     def link() -> str:
         return invitation.laptop_link() if invitation else f"{_scheme(options)}://{LOOPBACK}:{port}/"
@@ -56,11 +56,22 @@ def _run(options: Namespace) -> None:
             Timer(_BROWSER_DELAY_SECONDS, webbrowser.open, [link()]).start()
         yield
 
+    def invite_anew() -> None:
+        assert invitation
+        invitation.phone_has_joined = False
+        announce()
+
     announce()
     if invitation:
-        invitation.key.on_renewal = announce
+        invitation.key.on_renewal = invite_anew
     settings = _settings(options, data, invitation) | {"server.address": listens_on, "server.port": port}
     st.App(**arguments, lifespan=lifespan).run(config=settings)
+
+
+def _flags(options: Namespace) -> list[str]:
+    flags = ["--port", str(options.port)] if options.port else []
+    flags += ["--data", str(options.data.resolve())] if options.data else []
+    return [*flags, "--https"] if options.https else flags
 
 
 def _scheme(options: Namespace) -> str:

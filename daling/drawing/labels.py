@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daling.phone.drawing.marks import corners_in
+from daling.drawing.marks import corners_in
 from daling.play.grid import Row
 from daling.sheet import Piece, Sheet, Snapshot
 from vision.internal import Array

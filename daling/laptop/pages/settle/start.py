@@ -1,0 +1,74 @@
+"""Settle with no round open: the ways to begin one, the players, and the rounds left unfinished."""
+
+import streamlit as st
+
+from daling.laptop import photos
+from daling.laptop.markdown import plain, tiles
+from daling.laptop.pages.settle import address
+from daling.laptop.visit import Visit
+from daling.ledger import drafts, games, rounds
+from daling.ledger.drafts import Draft
+from daling.ledger.games import Game
+from daling.phone.routes import SAMPLE
+from daling.play.actions import AddPlayer, Begin, Discard, Recover
+from daling.play.names import LONGEST_NAME, names_in
+from daling.sheet import faces
+
+
+def draw(visit: Visit) -> None:
+    with visit.host.ledger.transaction() as db:
+        game, unfinished = games.load_game(db), drafts.open_drafts(db)
+        last = next(rounds.rounds_between(db, game, game.rounds, game.rounds), None)
+    st.title(visit.say("app.title"), anchor=False)
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        photos.picker(visit, visit.say("laptop.photos"), "start")
+        with st.container(horizontal=True):
+            st.button(visit.say("play.sample"), type="primary", on_click=photos.read, args=(visit, [SAMPLE]))
+            st.button(visit.say("play.by_tapping"), on_click=visit.act, args=(Begin(),))
+            if last:
+                label = visit.say("result.round", number=last.number)
+                st.button(label, on_click=address.show, kwargs={"round": last.id})
+        st.markdown(visit.say("play.layout"))
+        for draft in unfinished:
+            _unfinished(visit, draft)
+    with right:
+        _players(visit, game)
+
+
+def offer_undo(visit: Visit) -> None:
+    with visit.host.ledger.transaction() as db:
+        discarded = tuple(one.id for one in drafts.discarded_drafts(db) if one.id in address.just_discarded())
+    if discarded:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown(visit.say("play.discarded", count=len(discarded)))
+            st.button(visit.say("draft.undo"), "recover", on_click=visit.act, args=(Recover(discarded),))
+
+
+def _unfinished(visit: Visit, draft: Draft) -> None:
+    begun = plain(draft.begun[:19].replace("T", " "))
+    hands = visit.say("draft.found", count=len(draft.sheet.hands))
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f"{tiles(faces(draft.sheet.table))} {begun} · {hands}")
+        label = visit.say("laptop.open_correction" if draft.corrects else "play.open_draft")
+        st.button(label, f"open-{draft.id}", on_click=address.show, kwargs={"draft": draft.id})
+        discard = Discard(draft.id, draft.revision)
+        st.button(visit.say("draft.discard"), f"discard-{draft.id}", on_click=visit.act, args=(discard,))
+
+
+def _players(visit: Visit, game: Game) -> None:
+    def add() -> None:
+        if name := st.session_state["new-player"]:
+            visit.act(AddPlayer(game.id, game.revision, name))
+
+    names = names_in(game, visit.words)
+    with st.form("players", clear_on_submit=True):
+        if game.playing:
+            st.markdown(
+                visit.say("draft.playing", names=visit.words.listing([names[one] for one in game.playing]))
+            )
+        else:
+            st.markdown(visit.say("players.hint"))
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.text_input(visit.say("app.new_player"), key="new-player", max_chars=LONGEST_NAME)
+            st.form_submit_button(visit.say("players.add"), on_click=add)

@@ -1,0 +1,104 @@
+"""What every page is given: the ledger, the words of this browser's language, and a way to act."""
+
+import time
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+
+import streamlit as st
+
+from daling.language import Words
+from daling.laptop.markdown import plain
+from daling.ledger import drafts, requests
+from daling.ledger.file import Ledger
+from daling.play.actions import Action, perform
+from daling.play.outcomes import AtDraft, Outcome
+from daling.refusal import RefusalError
+from daling.server.joining import Invitation
+from daling.sheet import Slot, Snapshot
+
+_DOUBLE_CLICK_SECONDS = 0.5
+_FOLLOW_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Host:
+    """What all browsers share."""
+
+    ledger: Ledger
+    reader: Executor  # reads photos, one job at a time
+    invitation: Invitation | None
+    lan_command: str  # what would let phones join
+
+
+@dataclass(frozen=True)
+class Panel:
+    """What a person has clicked in order to change it. With none of these, it is the list of players."""
+
+    piece: int | None = None
+    hand: int | None = None
+    gap: Slot | None = None
+
+
+@dataclass
+class Memory:
+    """What one browser tab keeps between reruns. A refresh wipes it, so nothing here must be needed.
+
+    Streamlit may stop a run at any use of `st.session_state`, but never at a change to this object.
+    """
+
+    outcome: Outcome | None = None  # of the last action, until Settle has moved to it
+    refusal: RefusalError | None = None
+    acted_at: float = 0
+    panel: Panel | None = None
+    reading: Future[AtDraft] | None = None
+    uploads: int = 0  # part of each uploader's key, so that counting one empties them all
+
+
+@dataclass(frozen=True)
+class Visit:
+    host: Host
+    words: Words
+    memory: Memory
+
+    def say(self, key: str, /, **values: object) -> str:
+        """A sentence, as Markdown in which a player's name stays text."""
+        return plain(self.words(key, **values))
+
+    def act(self, action: Action) -> None:
+        """A button's callback, so it runs once a click, however many reruns follow."""
+        now = time.monotonic()
+        if now - self.memory.acted_at < _DOUBLE_CLICK_SECONDS:
+            return  # The second click would land on whatever the first has drawn there.
+        self.memory.acted_at, self.memory.panel = now, None
+        try:
+            with self.host.ledger.transaction(write=True) as db:
+                outcome = perform(db, action)
+            self.memory.outcome = outcome
+        except RefusalError as refusal:
+            self.memory.refusal = refusal
+
+    def show_refusal(self, refusal: RefusalError) -> None:
+        st.error(self.say(f"error.{refusal.reason}", **refusal.values))
+
+    def jpeg(self, photo: Snapshot) -> bytes:
+        with self.host.ledger.transaction() as db:
+            return drafts.load_photo(db, photo.id) or b""
+
+    def follow_other_screens(self) -> None:
+        """Reruns the page when anything has changed. Call it before reading what the page shows."""
+        drawn = self._state()
+
+        @st.fragment(run_every=_FOLLOW_SECONDS)
+        def watch() -> None:
+            if self._state() != drawn:
+                st.rerun()
+
+        watch()
+
+    def _state(self) -> tuple[int | None, bool]:
+        joined = bool(self.host.invitation and self.host.invitation.phone_has_joined)
+        try:
+            with self.host.ledger.transaction() as db:
+                return requests.change_count(db), joined
+        except RefusalError:
+            return None, joined

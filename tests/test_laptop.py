@@ -1,0 +1,123 @@
+"""Settle and Table, in a real browser."""
+
+import re
+
+import cv2
+import numpy as np
+from playwright.sync_api import expect
+
+from daling.ledger import drafts, games
+from daling.ledger.file import Ledger
+from daling.server.key import Key
+from scorer import settle
+from tests import browsing
+from tests.examples import dealt, photo_of, photos_by_seat
+from tests.laptop import laptops
+from tests.serving import Phone, Server
+from vision.training.render.layouts import TABLE
+
+# Each of these means something to Streamlit's Markdown.
+ANN, BO = "**Ann** <b>$x$ :red[y]", ":smile: -> www.x.invalid"
+QUESTION, DIALOG = ".st-key-question", "[role=dialog]"
+
+
+def counts(server):
+    with Ledger(server.folder).transaction() as db:
+        return {"drafts": len(drafts.open_drafts(db)), "rounds": games.load_game(db).rounds}
+
+
+def name_the_owner(laptop):
+    """As a person would, by looking at the tiles: Bo's hand is the one with the 5:2."""
+    is_bos = laptop.shows("Whose hand is this?").page.locator(f"{QUESTION} img[alt='5:2']").count()
+    return laptop.click(re.compile("smile" if is_bos else "Ann"), QUESTION)
+
+
+def test_a_round_is_settled_corrected_and_recorded_once(browser, server):
+    Phone(server).add_players(ANN, BO)
+    table_pair, anns, bos = photos_by_seat(TABLE, 0, 1)
+    with laptops(browser, server.url) as visit:
+        laptop = visit().upload(b"%PDF").shows("This is not a picture")
+        laptop.upload(table_pair, anns).shows("More hands are still to come")
+        expect(laptop.page.get_by_role("button", name="Record", exact=True)).to_be_disabled()
+        name_the_owner(laptop.upload(bos, within=QUESTION))
+        assert laptop.shows("Playing:").chips() == {ANN: -25, BO: 25}
+        laptop.is_accessible()
+
+        laptop.page.reload()
+        assert laptop.shows("Playing:").chips() == {ANN: -25, BO: 25}
+        assert counts(server) == {"drafts": 1, "rounds": 0}
+        laptop.page.get_by_role("button", name="Record", exact=True).dblclick()
+        laptop.shows("Round 1 is recorded").page.reload()
+        assert laptop.shows("Round 1 is recorded").chips() == {ANN: -25, BO: 25}
+        assert counts(server) == {"drafts": 0, "rounds": 1}
+
+        # Bo's single tile was really a 6:2, which misses the target, so Ann alone matches everywhere.
+        laptop.click("Correct this round").shows("Correcting round 1").click("5:2", ".st-key-grid")
+        laptop.click("6:2", DIALOG).shows("If the chips moved as first recorded")
+        laptop.click("Save the correction").shows("Corrected").shows("50 chips")
+        assert laptop.chips() == Phone(server).balances() == {ANN: 25, BO: -25}
+        expect(laptop.page.locator("main a[href*=invalid]")).to_have_count(0)
+
+
+def test_at_phone_width_in_ukrainian_tiles_are_moved_and_a_discard_is_undone(browser, server):
+    with laptops(browser, server.url) as visit:
+        laptop = visit(width=360, locale="uk-UA", color_scheme="dark")
+        laptop.is_accessible()
+        laptop.upload(photo_of()).shows("забирає все: 50")
+        assert not browsing.cut_off(laptop.page, "main :is(button, img, p)")
+        assert laptop.chips() == {"Гравець 1": -25, "Гравець 2": 25}
+
+        laptop.page.get_by_role("combobox").click()
+        laptop.click_on(laptop.page.get_by_role("option", name="English")).shows("takes all").page.reload()
+        laptop.shows("takes all 50").click("4:1", ".st-key-grid")
+        laptop.click_on(laptop.page.get_by_text("Swap its whole group with"))
+        laptop.is_accessible()
+        laptop.click_on(laptop.page.locator("[class*=st-key-panel-swap]").get_by_text("Player 1"))
+        assert laptop.shows("Player 1 takes all 50").chips() == {"Player 1": 25, "Player 2": -25}
+        laptop.click("Undo").shows("Player 2 takes all 50")
+        laptop.click("Discard").shows("was discarded").click("Undo").shows("Player 2 takes all 50")
+        assert counts(server) == {"drafts": 1, "rounds": 0}
+
+
+def test_the_webcam_takes_a_round(browser, server, tmp_path):
+    film = tmp_path / "camera.mjpeg"
+    film.write_bytes(photo_of())
+    flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
+    filming = browser.browser_type.launch(
+        executable_path=browsing.chromium(), args=[*browsing.OFFLINE, *flags]
+    )
+    with filming, laptops(filming, server.url) as visit:
+        laptop = visit(permissions=["camera"])
+        laptop.click_on(laptop.page.get_by_text("Use the webcam"))
+        laptop.page.wait_for_function("document.querySelector('video')?.currentTime > 0")
+        laptop.click_on(laptop.page.get_by_test_id("stCameraInputButton")).shows("takes all 50")
+
+
+def test_table_shows_the_code_until_a_phone_joins_and_then_follows_it(browser, tmp_path):
+    with Server(tmp_path, "--lan") as server, laptops(browser, server.url) as visit:
+        key = Key(tmp_path).current()
+        display = visit(f"/laptop?key={key}")
+        display.click_on(display.page.get_by_role("link", name="Table", exact=True)).shows("Scan this")
+        shot = np.frombuffer(display.page.locator(".st-key-code img").screenshot(), np.uint8)
+        link = cv2.QRCodeDetectorAruco().detectAndDecode(cv2.imdecode(shot, cv2.IMREAD_GRAYSCALE))[0]
+        assert link.endswith(f":{server.port}/?key={key}")
+
+        with browsing.visits(browser, server) as phones:
+            phone = phones(f"/?key={key}")
+            expect(display.page.locator(".st-key-code img")).to_be_hidden()
+            phone.photograph(photo_of())
+            display.shows("Not recorded yet").shows("Target 7, red").shows("by 15 red pips to 7")
+            phone.tap("#record")
+            assert display.shows("Round 1 is recorded").chips() == {"Player 1": -25, "Player 2": 25}
+            expect(display.page.locator(".st-key-standings")).to_contain_text("Player 2+25Player 1−25")
+            expect(display.page.get_by_role("img", name="Photo 1")).to_be_visible()
+            display.is_accessible()
+
+            phone.photograph(photo_of(next(one for one in map(dealt, range(99)) if any(settle(one).net))))
+            display.shows("Nobody pays yet")
+            expect(display.page.locator(".st-key-payout")).to_have_count(0)
+
+
+def test_without_lan_table_shows_the_command_that_turns_phones_on(browser, server):
+    with laptops(browser, server.url) as visit:
+        visit("/display").shows(f"daling --lan --port {server.port} --data {server.folder}")
