@@ -27,6 +27,7 @@ class Screen:
 
     def settled(self):
         self.page.wait_for_selector("#daling[aria-busy=false] main")
+        self._last_tap = (time.monotonic(), *self._last_tap[1:])  # the page counts from the answer
         assert self.page.evaluate(
             "[document.documentElement, ...document.querySelectorAll('[role=dialog]')]"
             ".every(one => one.scrollWidth <= one.clientWidth)"
@@ -65,19 +66,23 @@ class Screen:
 
 def cut_off(page, selector):
     """Those of the elements that stick out of the screen's sides, or whose words stick out of them."""
-    return page.locator(selector).evaluate_all("""all => all.filter(one => {
+    return page.evaluate(
+        """selector => [...document.querySelectorAll(selector)].filter(one => {
         const box = one.getBoundingClientRect();
         const scrollsByItself = one.matches('input, select');
         const spills = one.clientWidth && one.scrollWidth > one.clientWidth + 1 && !scrollsByItself;
         return one.checkVisibility() && (spills || box.left < -1 || box.right > innerWidth + 1);
-    }).map(one => one.cloneNode().outerHTML.slice(0, 80) + one.textContent.trim().slice(0, 30))""")
+    }).map(one => one.cloneNode().outerHTML.slice(0, 80) + one.textContent.trim().slice(0, 30))""",
+        selector,
+    )
 
 
-def accessibility_faults(page):
+def accessibility_faults(page, only=None):
     """What axe-core finds on the page as it stands: each broken rule, with the elements that break it."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
-    violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(found => found.violations)")
+    options = {"resultTypes": ["violations"]} | ({"runOnly": [only]} if only else {})
+    violations = page.evaluate("options => axe.run(options).then(found => found.violations)", options)
     return {one["id"]: [node["html"][:160] for node in one["nodes"]] for one in violations}
 
 

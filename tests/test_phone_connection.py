@@ -6,8 +6,9 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from scorer import settle
 from tests import browsing
-from tests.examples import photo_of
+from tests.examples import ROUND, dealt, photo_of
 from tests.serving import Phone
 
 # In the page, so that a slow test machine does not count: from the next click to the banner's next text.
@@ -117,6 +118,42 @@ def test_a_waiting_tap_does_not_overwrite_another_phones_change(visit, server):
     expect(release().page.get_by_role("alert")).to_contain_text("Another screen changed this first")
     expect(screen.page.locator("#members input")).to_have_count(1)
     banner(screen).to_contain_text("were not made")
+
+
+def test_tiles_tapped_in_faster_than_the_laptop_answers_are_all_entered(visit):
+    screen = visit().press("Enter by tapping")
+    release = hold_taps(screen)
+    faces = [str(tile) for tile in (*ROUND.table, *ROUND.players[0].tiles, *ROUND.players[1].tiles)]
+    for face in faces:
+        screen.touch(f"[data-repeat]:has([aria-label='{face}'])")
+    expect(release().page.locator("#payout")).to_contain_text("Player 2 takes all 50")
+
+
+def test_a_double_tap_answers_one_question_where_taps_are_not_counted_as_on_ios(visit, server):
+    Phone(server).add_players("Ann", "Bo", "Cy")
+    played = next(one for one in map(dealt, range(999)) if len(set(settle(one).takers) - {None}) == 2)
+    screen = visit().photograph(photo_of(played))
+    screen.page.evaluate("""() => new Promise(done => {
+        const tap = () => document.querySelector('#whose button').dispatchEvent(
+            new MouseEvent('click', {bubbles: true, detail: 1, clientX: 99, clientY: 99}));
+        new MutationObserver((_, observer) => { observer.disconnect(); tap(); done(); })
+            .observe(document.querySelector('#screen'), {childList: true});
+        tap();
+    })""")
+    expect(screen.settled().page.locator("#whose")).to_be_visible()
+    expect(screen.page.locator("#undo")).to_be_enabled()
+
+
+def test_a_record_that_is_refused_while_the_camera_is_open_is_not_passed_over(visit, server):
+    screen = visit().photograph(photo_of())
+    release = hold_taps(screen)
+    with screen.page.expect_file_chooser() as chooser:
+        screen.touch("#record-and-next")
+    Phone(server).add_players("Ann")
+    release()
+    chooser.value.set_files({"name": "next.jpg", "mimeType": "image/jpeg", "buffer": photo_of(dealt(0, 2))})
+    expect(screen.page.locator("#other-drafts")).to_be_visible()
+    banner(screen).to_contain_text("The last round was not recorded")
 
 
 def test_each_fault_has_its_own_message(visit):

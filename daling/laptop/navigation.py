@@ -8,8 +8,9 @@ import streamlit as st
 
 from daling.language import LANGUAGES, Words, preferred, words_in
 from daling.laptop.pages import settle, table
-from daling.laptop.visit import Host, Memory, Visit
+from daling.laptop.visit import Memory, Visit
 from daling.refusal import RefusalError
+from daling.server.host import Host
 
 # Each page's address, which is also its title's key under [page] in the catalogues. The first is at "/".
 PAGES: dict[str, Callable[[Visit], None]] = {

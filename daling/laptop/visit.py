@@ -1,7 +1,7 @@
 """What every page is given: the ledger, the words of this browser's language, and a way to act."""
 
 import time
-from concurrent.futures import Executor, Future
+from concurrent.futures import Future
 from dataclasses import dataclass
 
 import streamlit as st
@@ -9,25 +9,14 @@ import streamlit as st
 from daling.language import Words
 from daling.laptop.markdown import plain
 from daling.ledger import drafts, requests
-from daling.ledger.file import Ledger
 from daling.play.actions import Action, perform
 from daling.play.outcomes import AtDraft, Outcome
 from daling.refusal import RefusalError
-from daling.server.joining import Invitation
+from daling.server.host import Host
 from daling.sheet import Slot, Snapshot
 
 _DOUBLE_CLICK_SECONDS = 0.5
 _FOLLOW_SECONDS = 0.5
-
-
-@dataclass(frozen=True)
-class Host:
-    """What all browsers share."""
-
-    ledger: Ledger
-    reader: Executor  # reads photos, one job at a time
-    invitation: Invitation | None
-    lan_command: str  # what would let phones join
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ import asyncio
 import json
 import re
 from collections.abc import Callable
-from concurrent.futures import Executor
 from contextlib import nullcontext
 from pathlib import Path
 from sqlite3 import Connection
@@ -21,13 +20,12 @@ from starlette.routing import Route
 
 from daling.language import Words, preferred, words_in
 from daling.ledger import drafts, games, requests
-from daling.ledger.file import Ledger
 from daling.phone import taps
 from daling.phone.screens import Screens
 from daling.phone.uploads import spooled_photos
 from daling.play import exports, intake
 from daling.refusal import RefusalError
-from daling.server.joining import Invitation
+from daling.server.host import Host
 from vision import PhotoError
 
 SAMPLE = Path(__file__).with_name("static") / "sample.jpg"
@@ -37,9 +35,9 @@ _UNCACHED = {"cache-control": "no-store"}
 
 
 class Routes:
-    def __init__(self, ledger: Ledger, reader: Executor, invitation: Invitation | None) -> None:
-        self._ledger, self._reader, self._invitation = ledger, reader, invitation
-        self._screens = Screens(ledger, invitation)
+    def __init__(self, host: Host) -> None:
+        self._ledger, self._reader = host.ledger, host.reader
+        self._screens = Screens(host.ledger, host.invitation, host.lan_command)
 
     def table(self) -> list[Route]:
         return [
@@ -51,8 +49,6 @@ class Routes:
         ]
 
     def _screen(self, request: Request) -> Response:
-        if self._invitation:
-            self._invitation.phone_has_joined = True
         if request.query_params.get("unless") == str(self._screens.stamp()):
             return Response(status_code=204, headers=_UNCACHED)
         return self._show(request)

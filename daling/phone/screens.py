@@ -23,7 +23,7 @@ from scorer.tiles import FACES
 
 
 class Screens:
-    def __init__(self, ledger: Ledger, invitation: Invitation | None) -> None:
+    def __init__(self, ledger: Ledger, invitation: Invitation | None, lan_command: str) -> None:
         self._ledger = ledger
         # Autoescaping is what keeps a player's name text.
         self._templates = Environment(
@@ -37,6 +37,7 @@ class Screens:
         self._templates.filters.update(signed=signed, addition=explain.addition)
         self._templates.globals.update(
             invitation=invitation,
+            lan_command=lan_command,
             place=place,
             drawing=drawing,
             spell_slot=spell_slot,
@@ -80,5 +81,4 @@ class Screens:
             "stamp": stamp,
             "refused": refusal and refusal.reason,
             "language": words.language,
-            "words": {key: words(f"app.{key}") for key in ("title", "reading", "offline", "failed")},
         }

@@ -11,13 +11,13 @@ from starlette.middleware import Middleware
 
 from daling.laptop.navigation import draw_app
 from daling.laptop.pictures import TILE_ROUTE
-from daling.laptop.visit import Host
 from daling.ledger.file import Ledger
 from daling.phone.page import page_routes
 from daling.phone.routes import SAMPLE, Routes
 from daling.play import intake
 from daling.server.command import lan_command
 from daling.server.guard import Guard
+from daling.server.host import Host
 from daling.server.joining import Invitation
 from daling.server.landing import Landing
 
@@ -38,9 +38,10 @@ def app_arguments(
     # One photo at a time: each already uses every core, and a queue keeps memory flat.
     reader = ThreadPoolExecutor(1)
     reader.submit(_try_the_models).result()
+    host = Host(ledger, reader, invitation, lan_command(flags))
     return {
-        "script_path": partial(draw_app, Host(ledger, reader, invitation, lan_command(flags))),
-        "routes": [TILE_ROUTE, *page_routes(invitation), *Routes(ledger, reader, invitation).table()],
+        "script_path": partial(draw_app, host),
+        "routes": [TILE_ROUTE, *page_routes(invitation), *Routes(host).table()],
         "middleware": [Middleware(Guard, invitation), Middleware(Landing)],
     }
 
@@ -48,6 +49,6 @@ def app_arguments(
 def _try_the_models() -> None:
     """Reading the sample finds a broken model now, and makes the first real photo quick."""
     try:
-        intake.recognise([SAMPLE.read_bytes()])
+        intake.recognise([SAMPLE])
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
         raise StartError(f"the models cannot be loaded ({error}). Install the app again.") from error

@@ -5,6 +5,11 @@ const WITHIN_MS = 400;
 const WITHIN_PIXELS = 40;
 let last = null;
 
+// A slow answer invites a second tap, which may come just after the screen has changed.
+export function noteAnswer() {
+  if (last) last.time = performance.now();
+}
+
 export function isSecondHalf(event, control) {
   const byKeyboard = event.detail === 0;
   if (byKeyboard) return false;

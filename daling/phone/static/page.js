@@ -24,7 +24,9 @@ function follow(link) {
 
 function press(button) {
   const wants = button.dataset;
-  if (wants.tap) submit({ tap: tapOf(button), repeats: "repeat" in wants, toTop: "top" in wants });
+  if (wants.tap) {
+    submit({ tap: tapOf(button), repeats: "repeat" in wants, toTop: "top" in wants, opensCamera: "pick" in wants });
+  }
   if ("sample" in wants) submit({ photos: [], query: "sample=1" });
   if (wants.language) chooseLanguage(wants.language);
   if (wants.pick) {

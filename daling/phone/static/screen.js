@@ -11,13 +11,16 @@ export const isTyping = () => document.activeElement.matches("#screen :is(input,
 export const formName = (form) => meaningOf(tapOf(form));
 
 // `samePage` keeps the scroll, and what was typed outside the form named `forgetForm`.
-export function draw({ html, location }, { samePage, toTop, forgetForm }) {
+export function draw({ html, location }, { samePage, toTop, forgetForm, keepUnfolded }) {
   const hadDialog = Boolean(dialog());
   const dialogScroll = dialog()?.scrollTop;
   const focused = holder.contains(document.activeElement) ? identity(document.activeElement) : null;
   const typed = samePage ? changedFields().filter((field) => formName(field.form) !== forgetForm) : [];
+  const folds = () => [...holder.querySelectorAll("details")];
+  const unfolded = samePage && keepUnfolded ? folds().map((one) => one.open) : [];
 
   holder.innerHTML = html;
+  folds().forEach((one, index) => (one.open ||= unfolded[index]));
   holder.querySelector("main").dataset.at = location;
   for (const old of typed) retype(old);
   if (toTop || !samePage) scrollTo(0, 0);
@@ -37,6 +40,7 @@ export function draw({ html, location }, { samePage, toTop, forgetForm }) {
 // What tells a control from the others, on this drawing and the next.
 function identity(element) {
   if (!element.matches(CONTROLS)) return null;
+  if (element.matches("summary")) return element.innerHTML;
   const { tap, ...data } = element.dataset;
   const form = element.form?.dataset.tap && formName(element.form);
   const action = tap && meaningOf(tapOf(element));

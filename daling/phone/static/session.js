@@ -1,6 +1,7 @@
 // Keeps the screen in step with the laptop. It holds no game state: the server draws every screen.
 
 import { say } from "./banner.js";
+import { noteAnswer } from "./double-tap.js";
 import { Outbox } from "./outbox.js";
 import { canGoBack, here, moveTo, samePage } from "./places.js";
 import * as screen from "./screen.js";
@@ -16,6 +17,7 @@ export const settings = JSON.parse(document.querySelector("#settings").textConte
 let language = localStorage.getItem("daling-language") ?? "";
 let shown = null;
 let travelling = false; // the address has changed, and its screen has not come yet
+let wentBack = false;
 let version = 0; // grows with each move and drawing, so that a late answer can be told
 let cutOff = null; // why the laptop cannot be reached
 let mishap = null; // what went wrong with the last thing done
@@ -29,7 +31,10 @@ const outbox = new Outbox({
     report();
   },
   answered(entry, { screen: next, trouble }, dropped) {
-    mishap = trouble ?? (dropped.length ? "overtaken" : mishap);
+    const failed = trouble || next.refused ? [entry, ...dropped] : dropped;
+    // The next round's photo is about to cover whatever else is said of this.
+    if (failed.some((one) => one.opensCamera)) mishap = "not_recorded";
+    else mishap = trouble ?? (dropped.length ? "overtaken" : mishap);
     if (next && (!leftBehind.has(entry) || next.refused || entry.photos)) showAnswer(entry, next);
     else refresh();
     report();
@@ -47,7 +52,7 @@ export async function start() {
 }
 
 export function submit(entry) {
-  mishap = null;
+  if (entry.tap || mishap !== "not_recorded") mishap = null;
   // A tap belongs to the screen on show, even if another was asked for and has not come.
   if (travelling && shown) moveTo(shown.location, { replace: true });
   travelling = false;
@@ -70,14 +75,15 @@ export function chooseLanguage(chosen) {
 export function travel({ back = false }) {
   version += 1;
   travelling = true;
+  wentBack = back;
   mishap = null;
   for (const entry of outbox.entries) leftBehind.add(entry);
   if (cutOff) showRemembered();
   report();
-  refresh({ back });
+  refresh();
 }
 
-export async function refresh({ back = false } = {}) {
+export async function refresh() {
   const before = version;
   const unless = travelling ? "" : (shown?.stamp ?? "");
   const query = new URLSearchParams({ at: here(), language, unless });
@@ -85,13 +91,20 @@ export async function refresh({ back = false } = {}) {
   if (version !== before) return;
   cutOff = trouble ?? null;
   if (trouble && travelling) showRemembered();
-  else if (next && back && leadsNowhere(next)) return history.back();
-  else if (next && (travelling || !(outbox.entries.length || screen.isTyping()))) show(next, { replace: true });
+  else if (next && travelling && wentBack && leadsNowhere(next)) stepBack();
+  else if (next && (travelling || !(outbox.entries.length || screen.isTyping()))) {
+    show(next, { replace: true, keepUnfolded: !travelling });
+  }
   report();
 }
 
 // A draft that was recorded or discarded is still in the history. Back steps over it.
 const leadsNowhere = (next) => canGoBack() && (next.location === shown?.location || next.refused === "gone");
+
+function stepBack() {
+  version += 1;
+  history.back();
+}
 
 function showRemembered() {
   const old = remembered.get(here());
@@ -99,6 +112,7 @@ function showRemembered() {
 }
 
 function showAnswer(entry, next) {
+  noteAnswer();
   const stays = samePage(next.location, here());
   if (!stays) remembered.delete(entry.at);
   show(next, {
@@ -109,12 +123,12 @@ function showAnswer(entry, next) {
   });
 }
 
-function show(next, { replace, toTop, forgetForm }) {
+function show(next, { replace, toTop, ...keeping }) {
   moveTo(next.location, { replace });
   document.documentElement.lang = next.language;
   document.title = settings.messages[next.language].title;
   const stays = shown !== null && samePage(next.location, shown.location);
-  screen.draw(next, { samePage: stays, toTop: toTop || next.refused, forgetForm });
+  screen.draw(next, { samePage: stays, toTop: toTop || next.refused, ...keeping });
   shown = next;
   travelling = false;
   version += 1;
