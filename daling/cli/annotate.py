@@ -5,9 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from daling.cli.canvas import Canvas
+from daling.cli.canvas import Canvas, can_write
 from scorer import Settlement
-from scorer.rounds import default_name
 from vision import Reading, SeenTile
 from vision.internal import Array, Photo, widths
 
@@ -74,12 +73,11 @@ def _table_caption(settlement: Settlement | None) -> str:
 
 
 def _hand_caption(seat: int, settlement: Settlement | None) -> tuple[str, str]:
-    """The hand's number comes first, since no font may have the letters of the name."""
     hand = f"Hand {seat + 1}"
     if not settlement:
         return hand, _PLAIN
     name, chips = settlement.round.players[seat].name, settlement.net[seat]
-    owner = hand if name == default_name(seat) else f"{hand}, {name}"
+    owner = name if can_write(name) else hand
     if seat in settlement.takers:
         return f"{owner} wins: {chips:+}", _WINNER
     return f"{owner}: {chips:+}" if chips else f"{owner}: 0", _PLAIN

@@ -44,8 +44,7 @@ class Canvas:
         self.label(np.array([across.mean(), y]), text, colour, _CAPTION_SIZE)
 
     def label(self, middle: Array, text: str, colour: str, size: int) -> None:
-        is_chinese = any(east_asian_width(letter) == "W" for letter in text)
-        font = _font(_CHINESE_FONTS + _ALPHABET_FONTS if is_chinese else _ALPHABET_FONTS, size)
+        font = _font_for(text, size) or ImageFont.load_default(size)
         reach = self._pen.textlength(text, font) / 2 + 4
         x, y = (middle * self.scale).tolist()
         at = (float(np.clip(x, reach, self._image.width - reach)), y)
@@ -69,9 +68,18 @@ class Canvas:
             ) from None
 
 
+def can_write(text: str) -> bool:
+    return text.isascii() or _font_for(text, _CAPTION_SIZE) is not None
+
+
+def _font_for(text: str, size: int) -> ImageFont.FreeTypeFont | None:
+    is_chinese = any(east_asian_width(letter) == "W" for letter in text)
+    return _installed_font(_CHINESE_FONTS if is_chinese else _ALPHABET_FONTS, size)
+
+
 @cache
-def _font(names: tuple[str, ...], size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def _installed_font(names: tuple[str, ...], size: int) -> ImageFont.FreeTypeFont | None:
     for name in names:
         with suppress(OSError):
             return ImageFont.truetype(name, size)
-    return ImageFont.load_default(size)
+    return None
