@@ -11,12 +11,16 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.measuring import heading, medians, resident_megabytes, row, twelve_megapixels
+from benchmarks.measuring import heading, medians, megabytes, resident_megabytes, row, twelve_megapixels
 from daling.ledger import drafts, games, rounds
 from daling.ledger.file import Ledger
+from daling.server.settings import MOST_UPLOAD_MEGABYTES
 from scorer import settle
+from tests.browsing import DOUBLE_TAP_SECONDS
 from tests.examples import dealt, sheet_of
+from tests.laptop import Laptop
 from tests.serving import Phone, Server
+from vision.internal import limits
 
 # Timed inside the page, from the event to the frame after the next redraw.
 _STOPWATCH = """event => { window.lap = new Promise(done => addEventListener(event, () => {
@@ -38,6 +42,9 @@ def main() -> None:
             _in_the_browser(server, browser.new_page(viewport={"width": 390, "height": 844}), photo)
             _five_phones(server)
             _many_uploads(server, photo.read_bytes())
+            _table_follows(server, browser.new_page(), photo.read_bytes())
+        with Server(Path(scratch, "largest")) as server:
+            _largest_uploads(server, browser.new_page(), photo)
 
 
 def _game_of(count: int, folder: Path) -> Server:
@@ -83,10 +90,11 @@ def _in_the_browser(server: Server, page: Page, photo: Path) -> None:
         page.wait_for_selector("#payout")
         page.locator(".piece").first.click()
         page.wait_for_selector(".editor")
+        time.sleep(DOUBLE_TAP_SECONDS)
         page.evaluate(_STOPWATCH, "click")
-        page.locator(".faces button").first.click()
+        page.locator(".editor .faces button").first.click()
         edits.append(page.evaluate("lap"))
-        time.sleep(0.2)
+        time.sleep(DOUBLE_TAP_SECONDS)
     page.close()
     for measure, times, limit in (("file chosen to payout shown", uploads, 1), ("an edit", edits, 0.3)):
         row(
@@ -130,6 +138,41 @@ def _many_uploads(server: Server, jpeg: bytes) -> None:
         "flat",
         late < 1.1 * early,
     )
+
+
+def _table_follows(server: Server, page: Page, jpeg: bytes) -> None:
+    phone, delays = Phone(server).upload(jpeg), []
+    phone.tap("record")
+    page.goto(f"{server.url}/display")
+    Laptop(page).shows("is recorded")
+    for tap, shown in [("void", "Voided"), ("restore", "is recorded")] * 5:
+        phone.tap(tap)
+        start = time.perf_counter()
+        page.wait_for_function("text => document.body.innerText.includes(text)", arg=shown)
+        delays.append(time.perf_counter() - start)
+    page.close()
+    result = f"{statistics.median(delays):.2f} s; slowest {max(delays):.2f} s"
+    row("a phone's change to the Table page", result, "2 s", max(delays) < 2)
+
+
+def _largest_uploads(server: Server, page: Page, photo: Path) -> None:
+    """The files are padded to the limit, as a Motion Photo is with its video."""
+
+    def report(screen: str, size: int) -> None:
+        peak = megabytes(Path(f"/proc/{server.process.pid}/status").read_text(), "VmHWM")
+        measure = f"server's peak memory, {limits.MOST_PHOTOS} photos of {size // 10**6} MB from {screen}"
+        row(measure, f"{peak:.0f} MB", "1 GB", peak < 1000)
+
+    padded = photo.read_bytes().ljust(limits.MOST_BYTES, b"\0")
+    assert not Phone(server).upload(*[padded] * limits.MOST_PHOTOS).refused
+    report("a phone", len(padded))
+
+    photo.write_bytes(padded[: MOST_UPLOAD_MEGABYTES * 10**6])
+    for _ in range(2):  # twice, to show that the first round's files are let go
+        page.goto(server.url)
+        page.locator("input[type=file]").set_input_files([photo] * limits.MOST_PHOTOS)
+        page.get_by_text(f"photo {limits.MOST_PHOTOS}").wait_for(timeout=300_000)
+    report("Settle", photo.stat().st_size)
 
 
 if __name__ == "__main__":

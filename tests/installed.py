@@ -39,9 +39,11 @@ def main(venv, folder):
             page.goto(f"http://127.0.0.1:{port}/table")
             page.get_by_text("Спробувати приклад").click()
             expect(page.locator("#payout")).to_contain_text("забирає все: 75", timeout=30_000)
+            page.goto(f"http://127.0.0.1:{port}/display")
+            expect(page.locator(".st-key-payout")).to_contain_text("забирає все: 75", timeout=30_000)
         finally:
             process.kill()
-    print("The installed copy settles a photo and serves the page.")
+    print("The installed copy settles a photo and serves both screens.")
 
 
 if __name__ == "__main__":

@@ -33,6 +33,8 @@ def draw(visit: Visit, grid: Grid, sheet: Sheet, on_click: OnClick = None) -> No
                 column.markdown(visit.say(f"group.{size}"))
         for row in grid.rows:
             _row(visit, row, sheet, explanation, on_click)
+        if explanation:
+            st.markdown(f":small[{visit.say(f'result.key_{explanation.settlement.round.colour}')}]")
         if any(row.guessed for row in grid.rows):
             st.markdown(f":small[{visit.say('result.key_guessed')}]")
 
@@ -59,7 +61,7 @@ def _row(visit: Visit, row: Row, sheet: Sheet, explanation: Explanation | None, 
         ):
             _group(visit, sheet, InHand(row.hand.id, number), on_click)
             if explanation:
-                st.markdown("  \n".join(f":small[{line}]" for line in _notes(visit, cell, explanation)))
+                st.markdown("  \n".join(f":small[{line}]" for line in _notes(cell, explanation)))
 
 
 def _group(visit: Visit, sheet: Sheet, slot: Slot, on_click: OnClick) -> None:
@@ -78,13 +80,14 @@ def _group(visit: Visit, sheet: Sheet, slot: Slot, on_click: OnClick) -> None:
             st.button(plain("+"), f"gap-{slot}", help=adding, on_click=on_click, args=(Panel(gap=slot),))
 
 
-def _notes(visit: Visit, cell: Cell, explanation: Explanation) -> list[str]:
+def _notes(cell: Cell, explanation: Explanation) -> list[str]:
     showing = cell.showing
     if not showing:
         return []
+    total = plain(addition(showing).replace(" ", ""))
     if not showing.matches:
-        return [plain(f"{addition(showing)} ✗")]
-    notes = [f"{addition(showing)} ✓", explanation.pips(showing.colour_pips)]
-    notes += explanation.wild_counts(faces(cell.pieces), showing)
-    takes = [f"**★ {visit.say('laptop.takes', count=cell.taken)}**"] if cell.taken else []
-    return [*map(plain, notes), *takes]
+        return [f"{total} ✗"]
+    pip = ":red[●]" if explanation.settlement.round.colour == "red" else "●"
+    notes = [f"{total} ✓ {pip}{showing.colour_pips}"]
+    notes += map(plain, explanation.wild_counts(faces(cell.pieces), showing))
+    return [*notes, f"**★ {cell.taken}**"] if cell.taken else notes

@@ -1,5 +1,8 @@
 """Streamlit's settings. They override the user's own, which are meant for other apps."""
 
+# Streamlit holds all twelve of a round's uploads in memory at once. The phone's page takes 100 MB each.
+MOST_UPLOAD_MEGABYTES = 40
+
 # .streamlit/config.toml has the same, for `streamlit run app.py`.
 STREAMLIT_SETTINGS = {
     "browser.gatherUsageStats": False,
@@ -13,8 +16,7 @@ STREAMLIT_SETTINGS = {
     "server.enableCORS": True,
     "server.enableXsrfProtection": True,
     "server.fileWatcherType": "none",
-    # In MB. Streamlit holds a round's twelve uploads in memory at once; the phone's page takes 100 MB each.
-    "server.maxUploadSize": 40,
+    "server.maxUploadSize": MOST_UPLOAD_MEGABYTES,
     "server.showEmailPrompt": False,
     "server.sslCertFile": "",
     "server.sslKeyFile": "",
