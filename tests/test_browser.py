@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from scorer import settle
 from tests import browsing
 from tests.examples import dealt, laid, photo_of, snap
 from tests.serving import Phone
@@ -203,12 +204,41 @@ def test_the_language_follows_the_browser_until_it_is_switched(visit, locale, sa
     expect(screen.settled().page.locator("nav")).to_contain_text("Players")
 
 
-def test_names_on_the_photo_do_not_hide_one_another(visit):
-    screen = visit(locale="uk").photograph(photo_of(dealt(2, 5), "seated"))
-    boxes = [label.bounding_box() for label in screen.page.locator(".photo .label").all()]
-    assert len(boxes) == 5
-    for one, other in combinations(boxes, 2):
+def test_five_hands_fit_one_screen_and_their_names_hide_no_tile_and_no_other_name(visit):
+    page = visit(locale="uk").photograph(photo_of(dealt(2, 5), "seated")).page
+    assert page.locator("#grid").bounding_box()["height"] < page.viewport_size["height"]
+    names = [label.bounding_box() for label in page.locator(".photo .label rect").all()]
+    assert len(names) == 5
+    for one, other in combinations(names, 2):
         assert any(
             one[start] + one[size] <= other[start] or other[start] + other[size] <= one[start]
             for start, size in (("x", "width"), ("y", "height"))
         )
+    assert not page.evaluate("""[...document.querySelectorAll('.photo .label rect')].some(label => {
+        const {x, y, width, height} = label.getBBox();
+        const rim = [0, 0.25, 0.5, 0.75, 1].flatMap(i => [0, 1].map(j => [x + width * i, y + height * j]));
+        const groups = [...document.querySelectorAll('.photo polygon')];
+        return groups.some(group => rim.some(point => group.isPointInFill(new DOMPoint(...point))));
+    })""")
+    takers = settle(dealt(2, 5)).takers
+    assert page.locator(".photo .winning").count() == len(takers) - takers.count(None) > 0
+
+
+def test_one_tap_records_and_opens_the_camera(visit, server):
+    screen = visit().photograph(photo_of()).photograph(photo_of(dealt(4, 2)), button="#record-and-next")
+    assert screen.faces("#table") == sorted(map(str, dealt(4, 2).table))
+    assert Phone(server).balances() == {"Player 1": -25, "Player 2": 25}
+
+
+def test_an_unsaved_tie_rule_stays_and_a_conflict_shows_the_other_value(visit, server):
+    other = Phone(server).add_players("Ann")
+    screen = visit().press("Players")
+    screen.page.select_option("[name=tie]", "keep")
+    expect(screen.press("Sitting out").page.locator("[name=tie]")).to_have_value("keep")
+    expect(screen.tap("#house-rules button").page.locator(".saved")).to_contain_text("house rules are saved")
+
+    screen.page.fill("[name=name-1]", "Annie")
+    other.go("players").tap("rename", {"name-1": "Anna"})
+    screen.page.press("[name=name-1]", "Enter")
+    expect(screen.settled().page.get_by_role("alert")).to_contain_text("how it stands")
+    expect(screen.page.locator("[name=name-1]")).to_have_value("Anna")

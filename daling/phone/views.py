@@ -11,6 +11,7 @@ from daling.ledger import drafts, games, rounds
 from daling.phone.addresses import place, spell_slot
 from daling.play import prompts
 from daling.play.grid import draft_grid, round_grid
+from daling.play.latest import latest_round
 from daling.play.names import names_in
 from daling.play.owed import owed_against
 from daling.play.review import Review
@@ -115,11 +116,10 @@ def _round(db: Connection, query: Query, words: Words) -> View:
 
 def _newer(db: Connection, game: games.Game, recorded: rounds.Recorded) -> str:
     """The address of the latest round of the game, if it is not this one."""
-    [latest] = rounds.rounds_between(db, game, game.rounds, game.rounds)
-    for draft in drafts.open_drafts(db):
-        if draft.game == game.id and not draft.corrects and draft.begun >= latest.recorded:
-            return place("draft", id=draft.id)
-    return "" if latest.id == recorded.id else place("round", id=latest.id)
+    latest = latest_round(db, game)
+    if not latest or latest.id == recorded.id:
+        return ""
+    return place("draft" if isinstance(latest, drafts.Draft) else "round", id=latest.id)
 
 
 def _score(db: Connection, query: Query, words: Words) -> View:

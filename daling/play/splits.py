@@ -1,5 +1,6 @@
 """The ways in which six tiles may be split, the likeliest first."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from math import dist
 from statistics import fmean
@@ -8,24 +9,27 @@ import numpy as np
 
 from daling.sheet import Hand, Piece, faces
 from scorer.rounds import is_hand
+from scorer.settlement import SPLITS
 from vision import internal
 
 Split = tuple[list[Piece], ...]
 
-# Centres of touching tiles lie about 1.05 widths apart; those of separate groups, 1.5 or more.
-_TOUCHING_WIDTHS = 1.4
+# In tile widths. Two tiles with a smaller gap are more likely in one group than in two.
+_USUAL_LIMIT_OF_A_GROUP = 0.6
+# A gap up to this wide may be where a hidden tile lies, in the middle of a group.
+_ROOM_FOR_A_TILE = 2
 
 
 def likeliest_splits(hand: Hand) -> list[Split]:
-    """Every split of a whole hand that shows different faces. The one that it has now comes first."""
+    """Every split of a whole hand that shows different faces."""
     pieces = hand.pieces
-    if len({piece.photo for piece in pieces}) == 1 and pieces[0].photo:
+    splits: list[Split] = [tuple(hand.groups)] if is_hand(hand.groups) else []
+    if pieces[0].photo and all(piece.photo == pieces[0].photo for piece in pieces):
         ranked = internal.rank_splits(np.array([piece.corners for piece in pieces], float))
-        splits = [tuple([pieces[number] for number in group] for group in split) for split in ranked]
+        splits += [_grouped(pieces, positions) for positions in ranked]
     else:
-        splits = sorted(_every_split(pieces), key=lambda split: _disagreement(split, hand))
-    if is_hand(hand.groups):
-        splits.insert(0, tuple(hand.groups))
+        splits += [_grouped(pieces, positions) for positions in SPLITS]
+        splits.sort(key=lambda split: sum(map(_looseness, split)))
     distinct: dict[object, Split] = {}
     for split in splits:
         distinct.setdefault(tuple(tuple(sorted(faces(group))) for group in split), split)
@@ -35,42 +39,34 @@ def likeliest_splits(hand: Hand) -> list[Split]:
 def group_beside(hand: Hand, piece: Piece) -> list[Piece]:
     """The group that a tile touches, or else the emptiest."""
     for group in hand.groups:
-        if widths_apart(piece, group) < _TOUCHING_WIDTHS:
+        if widths_apart(piece, group) < _USUAL_LIMIT_OF_A_GROUP:
             return group
     return min(reversed(hand.groups), key=len)
 
 
 def widths_apart(piece: Piece, others: list[Piece]) -> float:
-    """How far a tile is from the nearest of others in its photo, centre to centre."""
-    distances = [
-        dist(_centre(piece), _centre(one)) for one in others if piece.photo and one.photo == piece.photo
-    ]
-    if not distances:
-        return float("inf")
-    first, second, third, _ = piece.corners
-    return min(distances) / max(min(dist(first, second), dist(second, third)), 1)
+    """The gap between a tile and the nearest of some others in its photo."""
+    gaps = [_gap(piece, other) for other in others if piece.photo and other.photo == piece.photo]
+    return min(gaps, default=float("inf"))
 
 
-def _centre(piece: Piece) -> list[float]:
-    return [fmean(axis) for axis in zip(*piece.corners, strict=True)]
+def _gap(one: Piece, other: Piece) -> float:
+    """Tiles that touch, side by side or end to end, meet at two corners."""
+    nearest = sorted(min(dist(corner, far) for far in other.corners) for corner in one.corners)
+    first, second, third, _ = one.corners
+    width = max(min(dist(first, second), dist(second, third)), 1)
+    return fmean(nearest[:2]) / width
 
 
-def _every_split(pieces: list[Piece]) -> list[Split]:
-    splits: list[Split] = []
-    for single in pieces:
-        rest = [piece for piece in pieces if piece is not single]
-        for pair in combinations(rest, 2):
-            splits.append(([single], list(pair), [piece for piece in rest if piece not in pair]))
-    return splits
+def _looseness(group: list[Piece]) -> float:
+    """Below zero where the tiles lie as a group does. One that no photo shows fits anywhere."""
+    seen = [piece for piece in group if piece.photo]
+    gaps = sorted(_gap(one, other) for one, other in combinations(seen, 2) if one.photo == other.photo)
+    links = gaps[: len(seen) - 1]  # the shortest gaps that join them all
+    if len(seen) < len(group):
+        links = [min(gap, _USUAL_LIMIT_OF_A_GROUP) if gap < _ROOM_FOR_A_TILE else gap for gap in links]
+    return sum(gap - _USUAL_LIMIT_OF_A_GROUP for gap in links)
 
 
-def _disagreement(split: Split, hand: Hand) -> int:
-    """How many pairs it joins or parts, against what the photo shows. A hidden tile fits anywhere."""
-
-    def together(groups: Split) -> set[frozenset[int]]:
-        seen = [[piece.id for piece in group if piece.photo] for group in groups]
-        return {frozenset(pair) for group in seen for pair in combinations(group, 2)}
-
-    proposed, photographed = together(split), together(tuple(hand.groups))
-    # A hidden tile can leave a gap inside a group, but cannot make two groups touch. So parting costs more.
-    return 2 * len(photographed - proposed) + len(proposed - photographed)
+def _grouped(pieces: list[Piece], positions: Sequence[Sequence[int]]) -> Split:
+    return tuple([pieces[position] for position in group] for group in positions)

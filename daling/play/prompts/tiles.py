@@ -1,5 +1,6 @@
 """Questions about photos, tiles and groups."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -28,18 +29,25 @@ def bad_photo(review: Review, words: Words) -> Prompt | None:
 
 def repeated_hand(review: Review, words: Words) -> Prompt | None:
     hands = review.sheet.hands
-    for seat in repeated_hands([faces(hand.pieces) for hand in hands]):
-        hand = hands[seat]
-        if not hand.distinct:
-            answers = [
-                Answer(edits.RemoveHand(hand.id), words("answer.count_once")),
-                Answer(edits.KeepHand(hand.id), words("answer.two_players")),
-            ]
-            prompt = Prompt(
-                Matter.REPEATED_HAND, words("doubt.repeated-hand"), answers, groups=groups_of(hand)
-            )
-            return _about(review.sheet, hand.pieces, prompt)
-    return None
+    suspects = [hands[seat] for seat in repeated_hands([faces(hand.pieces) for hand in hands])]
+    suspects += [hand for hand in hands if any(_could_be_part_of(hand, other) for other in hands)]
+    hand = next((hand for hand in suspects if not hand.distinct), None)
+    if not hand:
+        return None
+    answers = [
+        Answer(edits.RemoveHand(hand.id), words("answer.count_once")),
+        Answer(edits.KeepHand(hand.id), words("answer.two_players")),
+    ]
+    prompt = Prompt(Matter.REPEATED_HAND, words("doubt.repeated-hand"), answers, groups=groups_of(hand))
+    return _about(review.sheet, hand.pieces, prompt)
+
+
+def _could_be_part_of(part: Hand, whole: Hand) -> bool:
+    """Where photos overlap, the frame of one may cut a hand that another shows whole."""
+    photos = {piece.photo for piece in part.pieces}
+    elsewhere = photos and None not in photos and photos.isdisjoint(piece.photo for piece in whole.pieces)
+    fewer = Counter(faces(part.pieces)) < Counter(faces(whole.pieces))
+    return bool(elsewhere) and fewer and len(whole.pieces) == HAND_SIZE
 
 
 def doubted_face(review: Review, words: Words) -> Prompt | None:
@@ -209,7 +217,7 @@ def doubted_spot(review: Review, words: Words) -> Prompt | None:
     if not sheet.spots:
         return None
     spot = sheet.spots[0]
-    answers = [Answer(edits.Checked(spot.id), words("answer.nothing_left_out", count=len(sheet.hands)))]
+    answers = [Answer(edits.Checked(spot.id), words("answer.nothing_left_out"))]
     if len(sheet.hands) < MOST_PLAYERS:
         answers.append(Answer(edits.AddHand(), words("draft.add_hand")))
     photo = sheet.find_photo(spot.photo)
