@@ -116,8 +116,3 @@ def test_table_shows_the_code_until_a_phone_joins_and_then_follows_it(browser, t
             phone.photograph(photo_of(next(one for one in map(dealt, range(99)) if any(settle(one).net))))
             display.shows("Nobody pays yet")
             expect(display.page.locator(".st-key-payout")).to_have_count(0)
-
-
-def test_without_lan_table_shows_the_command_that_turns_phones_on(browser, server):
-    with laptops(browser, server.url) as visit:
-        visit("/display").shows(f"daling --lan --port {server.port} --data {server.folder}")

@@ -14,7 +14,7 @@ from daling.play import intake
 from daling.server.settings import STREAMLIT_SETTINGS
 from tests import browsing
 from tests.laptop import Laptop
-from tests.serving import free_port, request, wait_for
+from tests.serving import Phone, free_port, request, wait_for
 from vision.internal import load_networks
 
 ROOT = Path(__file__).parent.parent
@@ -42,6 +42,10 @@ def running(home, port, *arguments, folder=ROOT):
             yield f"http://127.0.0.1:{port}"
         finally:
             process.kill()
+
+
+def test_without_lan_the_command_that_turns_phones_on_keeps_the_port_and_the_games(server):
+    assert f"daling --lan --port {server.port} --data {server.folder}" in Phone(server).go("more").text
 
 
 def test_a_port_in_use_is_named(server, daling):
@@ -92,6 +96,8 @@ def test_streamlit_run_serves_both_screens_on_loopback(browser, tmp_path):
         assert "takes all 75" in page.locator("#payout").inner_text()
         page.goto(url)
         page.get_by_role("button", name="Continue this round").click()
-        Laptop(page).shows("takes all 75")
+        laptop = Laptop(page).shows("takes all 75")
+        laptop.click_on(page.get_by_role("link", name="Table", exact=True)).shows("Not recorded yet")
+        laptop.shows("daling --lan")
         with pytest.raises(ConnectionRefusedError):
             socket.create_connection(("127.0.0.2", port))

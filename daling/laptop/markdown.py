@@ -11,7 +11,7 @@ _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 # An invisible word joiner after the first character stops it.
 _REWRITTEN = re.compile(r":(?=[\w+-]+[:/]|//)|[-<>~](?=[-=>])|www(?=\.)|@", re.IGNORECASE)
 _WORD_JOINER = "\u2060"
-_BETWEEN_GROUPS = "\u2003"  # an em space, which HTML does not collapse
+_BETWEEN_GROUPS = "\u2003\u2002"  # wide spaces, which HTML does not collapse
 
 
 def plain(text: str) -> str:

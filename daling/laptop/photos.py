@@ -8,6 +8,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from daling.laptop.visit import Visit
+from daling.phone.routes import SAMPLE
 from daling.play import intake
 from daling.play.outcomes import AtDraft
 from daling.refusal import RefusalError
@@ -60,8 +61,12 @@ def read(visit: Visit, files: Sequence[Path | bytes], draft: str = "", replaces:
         except PhotoError as error:
             raise RefusalError(error.cause) from None
 
-    if not visit.memory.reading:
-        visit.memory.reading = visit.host.reader.submit(job)
+    visit.memory.reading = visit.host.reader.submit(job)
+
+
+def read_sample(visit: Visit) -> None:
+    if not visit.memory.reading:  # A double click gives one round.
+        read(visit, [SAMPLE])
 
 
 def finish_reading(visit: Visit) -> None:
@@ -75,4 +80,5 @@ def finish_reading(visit: Visit) -> None:
         except RefusalError as refusal:
             memory.refusal = refusal
         finally:
-            memory.reading = None
+            if memory.reading is job:
+                memory.reading = None

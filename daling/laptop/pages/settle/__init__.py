@@ -34,7 +34,9 @@ def draw(visit: Visit) -> None:
 
     if open_draft:
         draft.draw(visit, open_draft)
-    elif found_round:
+        return
+    memory.panel = None  # Another screen may have closed the draft under it.
+    if found_round:
         recorded.draw(visit, found_round)
     else:
         start.draw(visit)

@@ -9,7 +9,6 @@ from daling.laptop.visit import Visit
 from daling.ledger import drafts, games, rounds
 from daling.ledger.drafts import Draft
 from daling.ledger.games import Game
-from daling.phone.routes import SAMPLE
 from daling.play.actions import AddPlayer, Begin, Discard, Recover
 from daling.play.names import LONGEST_NAME, names_in
 from daling.sheet import faces
@@ -24,7 +23,7 @@ def draw(visit: Visit) -> None:
     with left:
         photos.picker(visit, visit.say("laptop.photos"), "start")
         with st.container(horizontal=True):
-            st.button(visit.say("play.sample"), type="primary", on_click=photos.read, args=(visit, [SAMPLE]))
+            st.button(visit.say("play.sample"), type="primary", on_click=photos.read_sample, args=(visit,))
             st.button(visit.say("play.by_tapping"), on_click=visit.act, args=(Begin(),))
             if last:
                 label = visit.say("result.round", number=last.number)
