@@ -3,6 +3,7 @@
 import compileall
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,14 +14,10 @@ from PIL import Image
 from benchmarks.measuring import heading, in_new_processes, medians, row, twelve_megapixels
 from scorer import Round, format_round, settle, to_json
 from vision import read_round
+from vision.inspection import inspect_photo
 from vision.networks.runtime import load_networks
 from vision.photos.photo import Photo
-from vision.tiles.classify import identify
-from vision.tiles.detect import locate
-from vision.tiles.scale import tile_widths
-from vision.tiles.search import FIRST_LOOK
-from vision.tiles.views import scaled_view
-from vision.training.detector import keep_ultralytics_offline
+from vision.training.fit.detector import keep_ultralytics_offline
 
 _DALING = "from daling.cli import main; sys.exit(main(sys.argv[1:]))"
 _STOCK = "from ultralytics import YOLO; YOLO(sys.argv[1]).predict(sys.argv[2], imgsz=1024, verbose=False)"
@@ -47,18 +44,10 @@ def main() -> None:
 
 
 def _stages(path: Path) -> str:
-    networks, photo = load_networks(), Photo(path)
-    side = max(photo.size) * FIRST_LOOK / next(tile_widths(photo, networks))
-    found = locate(scaled_view(photo, side), networks.detector)
-    times = medians(
-        lambda: Photo(path),
-        lambda: next(tile_widths(photo, networks)),
-        lambda: locate(scaled_view(photo, side), networks.detector),
-        lambda: identify(photo, found, networks, FIRST_LOOK),
-    )
-    return "Open {:.0f} ms, find the scale {:.0f} ms, locate {:.0f} ms, identify {:.0f} ms.".format(
-        *(1000 * time for time in times)
-    )
+    [opening] = medians(lambda: Photo(path))
+    runs = [inspect_photo(Photo(path), load_networks()).seconds for _ in range(9)]
+    steps = {"open": opening} | {step: statistics.median(run[step] for run in runs) for step in runs[0]}
+    return f"By step: {', '.join(f'{step} {1000 * time:.0f} ms' for step, time in steps.items())}."
 
 
 def _loaded(photo: Path, weights: Path) -> None:

@@ -26,7 +26,7 @@ ONE_WINNER = parse_round(
 TIED = "table: 4:4 5:4\nA: 4:3 / 6:5 5:1 / 1:1 6:3 3:3\nB: 5:2 / 6:5 5:1 / 1:1 6:4 3:2"
 
 
-def laid(played=ROUND, layout="lines", tilt=10, material="black", seed=5):
+def laid(played=ROUND, layout="lines", tilt=10, material="black", seed=1):
     conditions = Conditions(len(played.players), material, layout, "even", tilt)
     return Table(np.random.default_rng(seed), conditions, played)
 

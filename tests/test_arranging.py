@@ -1,13 +1,18 @@
-"""Grouping and seating, on exact outlines."""
+"""From exact outlines to groups, hands and seats."""
 
 import numpy as np
 import pytest
 
-from tests.examples import laid
-from vision.geometry import UNIT_CORNERS
-from vision.table.layout import arrange, faults_at_the_frame
+from vision.geometry import UNIT_CORNERS, overhang
+from vision.table.face_down import face_down_hands
+from vision.table.groups import rank_splits
+from vision.table.layout import lay_out
+from vision.table.places import told_apart
 from vision.table.seating import seat
-from vision.training.render.layouts import LAYOUTS, TABLE, deal
+from vision.table.spacing import Spacing
+from vision.tiles.plane import fit_plane
+from vision.training.render.layouts import LAYOUTS, TABLE
+from vision.training.render.rounds import Conditions, Table
 
 
 def row(*starts_and_counts, y=0):
@@ -20,27 +25,41 @@ def row(*starts_and_counts, y=0):
 
 
 HAND = ((0, 1), (1.8, 2), (4.6, 3))
+PAIR_AND_A_HAND = row((3, 2), y=-6) + row(*HAND)
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
+def laid_out(outlines, size=None):
+    outlines = np.array(outlines)
+    room = -overhang(outlines, size) if size else np.full(len(outlines), 99)
+    return lay_out(Spacing(fit_plane(outlines).from_above(outlines)), room)
+
+
+def seated(outlines):
+    outlines = np.array(outlines)
+    return seat(laid_out(outlines), outlines, fit_plane(outlines))
+
+
+def codes(layout):
+    return {fault.code for fault in layout.faults}
+
+
+@pytest.mark.parametrize(("layout", "chair"), [*((layout, False) for layout in LAYOUTS), ("seated", True)])
+@pytest.mark.parametrize("loose", [False, True])
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
-@pytest.mark.parametrize("side", range(4))
-def test_groups_and_seating_hold_from_every_side(layout, players, side):
-    table = laid(deal(np.random.default_rng(side), players), layout, tilt=15 * side, seed=10 * players + side)
-    camera = table.aim(heading=0.05 if layout == "lines" else side * np.pi / 2)
+def test_groups_and_seating_hold_however_people_sit_and_lay_tiles(layout, chair, loose, players):
+    conditions = Conditions(players, "black", layout, "even", 55 if chair else 10 * players, loose, chair)
+    table = Table(np.random.default_rng(players), conditions)
+    camera = table.aim()
     outlines = np.array([camera.project(one.corners(table.set.length)) for one in table.placed])
-    found = arrange(outlines)
-    hands, clockwise = seat(found, outlines)
+    found = laid_out(outlines)
+    hands, clockwise = seated(outlines)
 
     assert not found.faults
     assert [table.placed[n].seat for n in found.table] == [TABLE] * 2
-    owners = [{table.placed[n].seat for group in hand for n in group}.pop() for hand in hands]
+    owners = [table.placed[hand[0][0]].seat for hand in hands]
     for owner, hand in zip(owners, hands, strict=True):
-        assert all(
-            (table.placed[n].seat, table.placed[n].group) == (owner, len(group))
-            for group in hand
-            for n in group
-        )
+        for group in hand:
+            assert {(table.placed[n].seat, table.placed[n].group) for n in group} == {(owner, len(group))}
     first = 0 if layout == "lines" else owners[0]
     assert owners == [(first + n) % players for n in range(players)]
     if players > 2:
@@ -53,38 +72,75 @@ def test_groups_and_seating_hold_from_every_side(layout, players, side):
 @pytest.mark.parametrize("third_hand", [[], row(*HAND, y=5)])
 def test_a_wide_line_under_the_pair_is_read_from_the_left_at_any_tilt(foreshortening, third_hand):
     right = row(*((start + 21, count) for start, count in HAND), y=0.3)
-    outlines = np.array(row((13.3, 2), y=-3.6) + row(*HAND) + right + third_hand) * (1, foreshortening)
-    hands, clockwise = seat(arrange(outlines), outlines)
+    hands, clockwise = seated(
+        np.array(row((13.3, 2), y=-3.6) + row(*HAND) + right + third_hand) * (1, foreshortening)
+    )
     assert ([hand[0] for hand in hands[:2]], clockwise) == ([(2,), (8,)], False)
 
 
 @pytest.mark.parametrize(
-    ("second_line", "code"),
+    ("second_line", "due"),
     [
-        (((0, 1), (1.8, 2), (4.6, 2)), "missing-tile"),
-        (((0, 1), (1.8, 2), (4.6, 4)), "spare-tile"),
-        ((*HAND, (15, 1)), "spare-tile"),
-        (((0, 6),), "unclear-groups"),
-        (((0, 3), (4, 3)), "unclear-groups"),
-        (((0, 1), (1.1, 2), (4.6, 3)), "unclear-groups"),
-        (((-9, 1), (1.8, 2), (4.6, 3)), "unclear-hands"),
+        (((0, 1), (1.8, 2), (4.6, 2)), {"missing-tile"}),
+        (((0, 1), (1.8, 2), (4.6, 4)), {"spare-tile"}),
+        ((*HAND, (20, 1)), {"spare-tile"}),
+        (((0, 6),), {"unclear-groups"}),
+        (((0, 3), (4, 3)), {"unclear-groups"}),
+        (((0, 2), (3, 2), (6, 2)), {"unclear-groups"}),
+        (((0, 1), (1.1, 2), (4.6, 3)), {"unclear-groups"}),
+        (((-25, 1), (1.8, 2), (4.6, 3)), {"missing-tile", "spare-tile"}),
     ],
 )
-def test_a_hand_that_is_not_plain_is_a_fault(second_line, code):
-    outlines = row((3, 2), y=-6) + row(*HAND) + row(*second_line, y=6)
-    assert {found for found, _ in arrange(np.array(outlines)).faults} == {code}
+def test_a_hand_that_is_not_plain_is_a_fault(second_line, due):
+    assert codes(laid_out(PAIR_AND_A_HAND + row(*second_line, y=6))) == due
 
 
-@pytest.mark.parametrize(("margin", "codes"), [(0.3, ["unclear-hands"]), (4, [])])
-def test_the_ends_of_two_lines_at_the_frame_do_not_make_one_hand(margin, codes):
+@pytest.mark.parametrize("hidden", range(6))
+def test_with_a_tile_hidden_the_guess_keeps_the_groups_and_the_pair(hidden):
+    hand = row(*HAND, y=6)
+    sizes = [size for n, size in enumerate([1, 2, 2, 3, 3, 3]) if n != hidden]
+    found = laid_out(PAIR_AND_A_HAND + hand[:hidden] + hand[hidden + 1 :])
+    [short] = [groups for groups in found.hands if sum(map(len, groups)) == 5]
+    due = {tuple(8 + n for n, size in enumerate(sizes) if size == group) for group in (1, 2, 3)}
+    assert (set(short), found.table, codes(found)) == (due, (0, 1), {"missing-tile"})
+
+
+def test_the_table_pair_is_not_dealt_to_a_hand_that_the_frame_cuts():
+    outlines = np.array(row((0, 1), (1.8, 3)) + row((8.5, 2)) + row(*((start + 14, n) for start, n in HAND)))
+    found = laid_out(outlines + np.array([12, 300]), (900, 900))
+    assert (found.table, "missing-tile" in codes(found)) == ((4, 5), True)
+
+
+@pytest.mark.parametrize(("margin", "doubted"), [(0.3, True), (6, False)])
+def test_the_ends_of_two_lines_at_the_frame_do_not_make_one_hand(margin, doubted):
     ends = row((0, 2), (2.8, 1)) + row((0, 3), y=5)
-    outlines = np.array(row((12, 2), y=-6) + ends + row(*((start + 9, count) for start, count in HAND)))
-    outlines += (20 * (0.5 + margin), 300)
-    found = arrange(outlines)
-    assert not found.faults
-    assert [code for code, _ in faults_at_the_frame(found, outlines, (900, 900))] == codes
+    others = [tile for y in (0, 6) for tile in row(*((start + 12, count) for start, count in HAND), y=y)]
+    outlines = np.add(row((15, 2), y=-6) + ends + others, (20 * (0.5 + margin), 300))
+    assert bool(laid_out(outlines, (900, 900)).faults) == doubted
 
 
 def test_a_pair_at_each_end_of_a_hand_could_be_either():
-    outlines = row((0, 2), (2.8, 1), (4.6, 3), (8.4, 2)) + row(*HAND, y=7)
-    assert [code for code, _ in arrange(np.array(outlines)).faults] == ["unclear-table"]
+    assert codes(laid_out(row((0, 2), (2.8, 1), (4.6, 3), (8.4, 2)) + row(*HAND, y=7))) == {"unclear-table"}
+
+
+def test_splits_are_ranked_by_their_gaps():
+    splits = rank_splits(np.array(row((0, 3), (3.3, 1), (5.5, 2))))
+    assert (splits[0], len(set(splits))) == (((3,), (4, 5), (0, 1, 2)), 60)
+
+
+@pytest.mark.parametrize(
+    ("backs", "hands"), [(HAND, 1), (((0, 6),), 0), (((0, 3), (4, 3)), 0), (((0, 1), (9, 2), (19, 3)), 0)]
+)
+def test_backs_are_a_hand_only_in_its_three_groups(backs, hands):
+    tiles = np.array(PAIR_AND_A_HAND)
+    plane = fit_plane(tiles)
+    assert len(face_down_hands(np.array(row(*backs, y=6)), plane, Spacing(plane.from_above(tiles)))) == hands
+
+
+def test_hands_in_one_place_are_numbered():
+    places = told_apart(["at the top", "on the left", "at the top"], np.array([[90, 0], [0, 50], [40, 5]]))
+    assert places == [
+        "at the top, number 2 from the left",
+        "on the left",
+        "at the top, number 1 from the left",
+    ]

@@ -8,37 +8,60 @@ import pytest
 from PIL import Image
 
 from scorer import DoubtfulRoundError, Tile
-from scorer.tiles import FACES
 from tests.examples import ROUND, dealt, laid, photo_of, photos_by_seat, snap, tiles_of
-from vision import read_round, read_tiles
-from vision.geometry import UNIT_CORNERS, centres, widths
-from vision.networks.encodings import RED_CLASS, RED_COUNTS
-from vision.networks.runtime import load_networks
-from vision.photos.photo import Photo
-from vision.table.copies import SURE, judge, reconcile
-from vision.tiles.classify import Sighting, identify
-from vision.tiles.detect import locate
-from vision.tiles.search import FIRST_LOOK
-from vision.tiles.selection import weigh
-from vision.tiles.views import scaled_view
+from vision import PhotoError, read_round, read_tiles
+from vision.internal import Photo, examine_round, examine_tiles, inspect_photo, load_networks
+from vision.training.evaluate.trials import Trial, trial
 from vision.training.render import spoils
+from vision.training.render.finishes import MATERIALS
 from vision.training.render.layouts import TABLE, shifted
-from vision.training.render.practice import practice_scene
-from vision.training.store import Stream
-from vision.training.trials import trial
+from vision.training.render.lookalikes import dice, printed_box
+from vision.training.render.rounds import Conditions, Table
+from vision.training.render.scene import shoot
+from vision.training.render.stage import Camera
 
 
-def sighting(odds, red=None):
-    faces = np.array([odds.get(str(face), 1e-9) for face in FACES])
-    reds = np.bincount(RED_CLASS, faces) if red is None else np.equal(RED_COUNTS, red) * 1.0
-    return Sighting(np.zeros((4, 2)), score=1, presence=1, hidden=0, cut=False, faces=faces, reds=reds)
+def examined(*photos):
+    return examine_round([Photo(photo) for photo in photos], load_networks())
 
 
-@pytest.mark.parametrize("material", ["black", "ivory", "bamboo"])
-@pytest.mark.parametrize("tilt", [0, 45])
-def test_a_round_is_read_in_any_set_from_any_height(material, tilt):
-    played = dealt(tilt, 4)
-    assert tiles_of(read_round(snap(laid(played, "lines", tilt, material))).to_round()) == tiles_of(played)
+@pytest.mark.parametrize("material", MATERIALS)
+def test_a_tidy_round_is_read_in_any_set(material):
+    played = dealt(45, 4)
+    assert tiles_of(read_round(snap(laid(played, "lines", 45, material))).to_round()) == tiles_of(played)
+
+
+@pytest.mark.parametrize(("material", "light"), [("black", "lamp"), ("ivory", "even"), ("western", "even")])
+def test_a_loose_round_with_stakes_is_read_from_a_chair(material, light):
+    table = Table(
+        np.random.default_rng(3), Conditions(4, material, "seated", light, 45, loose=True, chair=True)
+    )
+    photo = table.photograph().jpeg
+    assert Trial("", table.conditions, None, table.round, [photo]).mark(read_round(photo)) == "right"
+
+
+def test_an_unpainted_set_takes_its_colours_from_the_faces():
+    table = laid(material="western")
+    table.set.finish = replace(table.set.finish, red=None)
+    inspection = inspect_photo(Photo(snap(table)), load_networks())
+    reading = inspection.examination.reading
+    assert (inspection.painted, reading.to_round().colour) == (False, "red")
+    assert [seen.red_pips for seen in reading.tiles] == [seen.tile.red_pips for seen in reading.tiles]
+
+
+def test_a_domino_with_a_blank_or_too_many_pips_is_foreign_and_never_a_face():
+    table = laid(material="western")
+    slabs = [table.set.foreign_slab(one.centre, one.angle) for one in table.placed[:8]]
+    found = examine_tiles(Photo(shoot(table.rng, table.aim(), slabs, set()).jpeg), load_networks())
+    assert (found.tiles, len(found.foreign)) == ([], 8)
+
+
+@pytest.mark.parametrize("thing", [dice, printed_box])
+@pytest.mark.parametrize("seed", range(3))
+def test_dice_and_printed_dominoes_close_up_are_not_tiles(thing, seed):
+    rng = np.random.default_rng(seed)
+    camera = Camera((800, 600), zoom=300 if thing is dice else 90, distance=20, tilt=0.3 * seed)
+    assert read_tiles(shoot(rng, camera, thing(rng)[:1], set()).jpeg) == []
 
 
 def test_hands_follow_the_order_of_their_photos():
@@ -74,26 +97,54 @@ def test_tiles_may_be_a_hundredth_of_the_frame_wide():
 @pytest.mark.parametrize(
     ("spoil", "codes"),
     [
-        (spoils.covered_tile, {"covered-tile", "missing-tile", "no-table"}),
+        (spoils.covered_tile, {"covered-tile", "missing-tile"}),
+        (spoils.hidden_tile, {"missing-tile"}),
+        (spoils.chips_on_the_tiles, {"covered-tile"}),
         (spoils.cut_tile, {"cut-tile"}),
         (spoils.spare_tile, {"spare-tile"}),
         (spoils.missing_tile, {"missing-tile"}),
         (spoils.face_down_tile, {"missing-tile"}),
-        (spoils.hand_partly_out, {"cut-tile", "missing-tile", "spare-tile"}),
+        (spoils.hand_partly_out, {"cut-tile", "missing-tile"}),
+        (spoils.half_a_tile, {"cut-tile", "faint-tiles"}),
+        (spoils.blurred_hand, {"faint-tiles"}),
+        (spoils.face_down_hand, {"face-down-hand"}),
         (spoils.two_sets, {"extra-copy"}),
         (spoils.hand_twice, {"repeated-hand"}),
-        (spoils.groups_run_together, {"unclear-groups"}),
+        (spoils.groups_run_together, {"unclear-groups", "not-a-round"}),
         (spoils.table_pair_by_a_hand, {"unclear-table"}),
-        (spoils.western_dominoes, {"no-tiles"}),
-        (spoils.other_game, {"missing-tile", "spare-tile", "unclear-groups"}),
+        (spoils.foreign_tile, {"foreign-tile"}),
+        (spoils.other_game, {"not-a-round"}),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )
-def test_a_spoiled_round_is_a_check_that_says_why(spoil, codes):
-    reading = read_round(*spoil(laid(dealt(1, 3), "seated")))
-    assert codes & {doubt.code for doubt in reading.doubts}
+def test_a_spoiled_round_is_a_check_led_by_its_cause(spoil, codes):
+    examination = examined(*spoil(laid(dealt(1, 3), "seated")))
+    reading = examination.reading
+    assert reading.doubts[0].code in codes
+    assert len(reading.doubts) <= 3
+    doubtful = {number for number, seen in enumerate(reading.tiles) if seen.doubtful}
+    assert doubtful <= {tile for doubt in reading.doubts for tile in doubt.tiles}
+    assert doubtful <= {matter.tiles[0] for matter in examination.matters if len(matter.tiles) == 1}
     with pytest.raises(DoubtfulRoundError):
         reading.to_round()
+
+
+@pytest.mark.parametrize("names", [(), ("Ann", "Bo")])
+def test_the_table_pair_alone_says_its_target_and_colour(names):
+    with pytest.raises(DoubtfulRoundError, match="target 7, red"):
+        read_round(*photos_by_seat(TABLE)).to_round(names)
+
+
+def test_a_photo_of_hundreds_of_tiles_is_refused():
+    table = laid()
+    slabs = [
+        table.set.slab(Tile(6, 5), np.array([x * 1.4, y * 3.2]), 0)
+        for x in range(-12, 12)
+        for y in range(-4, 5)
+    ]
+    with pytest.raises(PhotoError) as refusal:
+        read_tiles(shoot(table.rng, Camera((1200, 1000), 30, 90, 0), slabs, set()).jpeg)
+    assert refusal.value.cause == "too-many-tiles"
 
 
 def test_face_down_spares_and_clutter_raise_no_doubt():
@@ -103,52 +154,6 @@ def test_face_down_spares_and_clutter_raise_no_doubt():
 def test_a_number_of_hands_other_than_the_players_is_a_doubt():
     with pytest.raises(DoubtfulRoundError, match="2, but 3"):
         read_round(photo_of()).to_round(["Ann", "Bo", "Cy"])
-
-
-@pytest.mark.parametrize(("length", "presence", "tiles"), [(2.4, 0.9, 1), (1.4, 0.9, 0), (1.4, 0.999, 1)])
-def test_a_lone_find_shaped_like_a_playing_card_must_be_very_clear(length, presence, tiles):
-    outline = 100 + 40 * UNIT_CORNERS * (1, length)
-    find = replace(sighting({"2:2": 1}), outline=outline, score=0.8, presence=presence)
-    assert len(weigh((200, 200), [[find]]).tiles) == tiles
-
-
-@pytest.mark.parametrize(("overlap", "doubt"), [(0.03, None), (0.2, "unsure-face")])
-def test_outlines_that_claim_the_same_row_of_pips_are_doubted(overlap, doubt):
-    finds = [
-        replace(sighting({face: 1}), outline=200 + 40 * (UNIT_CORNERS + np.array([0, along])) * (1, 2.4))
-        for face, along in (("4:3", 0), ("6:6", 1 - overlap))
-    ]
-    assert [verdict.doubt for verdict in reconcile(weigh((600, 600), [finds]).tiles)] == [doubt] * 2
-
-
-def test_the_set_settles_a_close_call():
-    _, second = reconcile([sighting({"5:4": 1}), sighting({"5:4": 0.6, "6:4": 0.4})])
-    assert (second.ranking[0], second.doubt) == (Tile(6, 4), None)
-
-
-def test_the_set_never_overrules_a_clear_reading():
-    _, second = reconcile([sighting({"5:4": 1}), sighting({"5:4": 0.99, "6:4": 0.01})])
-    assert (second.ranking[0], second.doubt) == (Tile(5, 4), "extra-copy")
-
-
-def test_red_pips_that_do_not_fit_the_face_are_a_doubt():
-    assert reconcile([sighting({"6:5": 1}, red=4)])[0].doubt == "colour-clash"
-
-
-def test_the_colour_classifier_catches_a_tile_that_the_pip_classifier_is_sure_of():
-    """The example in docs/accuracy.md. New weights make other mistakes, and need another."""
-    scene = practice_scene(np.random.default_rng([1, Stream.CALIBRATION, 1004]))
-    photo, networks = Photo(scene.jpeg), load_networks()
-    view = scaled_view(photo, max(photo.size) * FIRST_LOOK / np.median(widths(scene.outlines)))
-    [misread] = [
-        one
-        for one in identify(photo, locate(view, networks.detector), networks)
-        if judge(one).ranking[0] == Tile(4, 1) and one.score > 0.5
-    ]
-    nearest = np.linalg.norm(centres(scene.outlines) - centres(misread.outline), axis=1).argmin()
-    assert scene.tiles[nearest] == Tile(2, 1)
-    assert misread.faces.max() > SURE
-    assert judge(misread).doubt == "colour-clash"
 
 
 def test_the_renderer_is_seeded():

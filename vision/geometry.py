@@ -35,25 +35,18 @@ def widths(outlines: Array) -> Array:
     return np.asarray(np.sqrt(np.abs(np.linalg.det(axes(outlines))) / USUAL_LENGTH))
 
 
-def median(values: Array) -> float:
-    """NumPy's own imports its masked arrays, which adds some 10 ms to every start."""
-    ordered = np.sort(values)
-    return float(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
-
-
 def in_tile_frame(outlines: Array, points: Array) -> Array:
     """Points (..., n, 2) as fractions across and along each tile, which spans -0.5 to 0.5."""
     return np.asarray((points - centres(outlines)[..., None, :]) @ np.linalg.inv(axes(outlines)))
 
 
-def gaps(outlines: Array) -> Array:
-    """The clear space between each two tiles, in their own widths, which cancels perspective."""
-    count = len(outlines)
-    rim = np.concatenate([outlines, (outlines + np.roll(outlines, 1, axis=1)) / 2], axis=1)
-    beyond = np.maximum(np.abs(in_tile_frame(outlines, rim.reshape(-1, 2))) - 0.5, 0)
-    distances = np.hypot(beyond[..., 0], beyond[..., 1] * USUAL_LENGTH)
-    nearest = distances.reshape(count, count, -1).min(axis=2)
-    return np.asarray(np.minimum(nearest, nearest.T))
+def gaps(rectangles: Array) -> Array:
+    """The clear space between each two rectangles, such as tiles seen from above."""
+    count = len(rectangles)
+    sides = np.linalg.norm(axes(rectangles), axis=2)[:, None]
+    beyond = (np.abs(in_tile_frame(rectangles, rectangles.reshape(-1, 2))) - 0.5).clip(0) * sides
+    to_corners = np.linalg.norm(beyond, axis=2).reshape(count, count, 4).min(axis=2)
+    return np.asarray(np.minimum(to_corners, to_corners.T))
 
 
 def end_overlaps(outlines: Array) -> Array:
@@ -74,3 +67,9 @@ def mapped(points: Array, homography: Array) -> Array:
     """Points (..., 2) through a homography. Those near or past its horizon land far away."""
     lifted = points @ homography[:, :2].T + homography[:, 2]
     return np.asarray(lifted[..., :2] / lifted[..., 2:].clip(0.05))
+
+
+def between_pixel_middles(homography: Array) -> Array:
+    """The same mapping for OpenCV, which measures from the middle of the first pixel."""
+    to_corner = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+    return np.asarray(np.linalg.inv(to_corner) @ homography @ to_corner)

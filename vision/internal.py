@@ -8,21 +8,23 @@ from vision.photos.errors import memory_errors_named
 
 if TYPE_CHECKING:
     from vision.geometry import Array, widths
+    from vision.inspection import Find, Inspection, inspect_photo
     from vision.networks.runtime import Networks, load_networks
     from vision.photos.photo import Photo, open_photos
     from vision.pipeline import Examination, examine_round, examine_tiles
     from vision.table.doubts import Code
-    from vision.table.layout import rank_splits
+    from vision.table.groups import rank_splits
 else:
     __getattr__ = lazy_names(
         __name__,
         {
             "vision.geometry": ["Array", "widths"],
+            "vision.inspection": ["Find", "Inspection", "inspect_photo"],
             "vision.networks.runtime": ["Networks", "load_networks"],
             "vision.photos.photo": ["Photo", "open_photos"],
             "vision.pipeline": ["Examination", "examine_round", "examine_tiles"],
             "vision.table.doubts": ["Code"],
-            "vision.table.layout": ["rank_splits"],
+            "vision.table.groups": ["rank_splits"],
         },
     )
 
@@ -30,11 +32,14 @@ __all__ = [
     "Array",
     "Code",
     "Examination",
+    "Find",
+    "Inspection",
     "Networks",
     "Photo",
     "examine_round",
     "examine_tiles",
     "formats",
+    "inspect_photo",
     "limits",
     "load_networks",
     "memory_errors_named",

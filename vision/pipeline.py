@@ -1,25 +1,29 @@
-"""The way a photo goes: find its tiles, then lay them out as a round."""
+"""The way a photo goes, once it is open: find its tiles, name them, lay them out, and say what is unclear."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scorer.rounds import MOST_PLAYERS
 from vision.geometry import Array
 from vision.networks.runtime import Networks
+from vision.photos.errors import photo_named
 from vision.photos.photo import Photo
-from vision.table.assemble import assemble, seen_tile
-from vision.table.copies import judge, reconcile
+from vision.table.arrangement import arrange
+from vision.table.causes import merged
 from vision.table.doubts import Doubt
-from vision.table.readings import Reading, SeenTile
-from vision.tiles.search import surveys
+from vision.table.matters import Locator, looks_like_a_round, matters_of
+from vision.table.naming import name_as_one_set, name_each
+from vision.table.readings import Reading, SeenTile, seen_tile
+from vision.tiles.findings import Findings
+from vision.tiles.search import find_tiles
 
 
 @dataclass(frozen=True)
 class Examination:
-    """A reading, and every matter in it that a person must settle. Its own doubts may merge several."""
+    """A reading, and what lies behind it. Its doubts may each merge several of the `matters`."""
 
     reading: Reading
     matters: tuple[Doubt, ...]
+    findings: tuple[Findings, ...]  # for each photo
 
 
 @dataclass(frozen=True)
@@ -31,17 +35,35 @@ class TileList:
 
 
 def examine_round(photos: Sequence[Photo], networks: Networks) -> Examination:
-    """Look until the round is clear, or the looks run out."""
-    for look, found in enumerate(zip(*(surveys(photo, networks) for photo in photos), strict=True)):
-        reading = assemble(found, reconcile([tile for survey in found for tile in survey.tiles]))
-        # A round that lacks a whole hand still looks legal, so one look will do only for a full table.
-        searched = look > 0 and not any(survey.hints_at_more for survey in found)
-        if not reading.doubts and (searched or len(reading.hands) == MOST_PLAYERS):
-            break
-    return Examination(reading, reading.doubts)
+    findings = []
+    for number, photo in enumerate(photos):
+        with photo_named(number, len(photos)):
+            findings.append(find_tiles(photo, networks))
+    return round_from(findings)
+
+
+def round_from(findings: Sequence[Findings]) -> Examination:
+    verdicts = name_as_one_set(findings)
+    sightings = [(sighting, photo) for photo, found in enumerate(findings) for sighting in found.tiles]
+    tiles = [
+        seen_tile(one, verdict, photo) for (one, photo), verdict in zip(sightings, verdicts, strict=True)
+    ]
+    arrangement = arrange(findings)
+    matters = matters_of(findings, tiles, verdicts, arrangement)
+    reading = Reading(
+        tiles=tuple(tiles),
+        table=arrangement.table,
+        hands=tuple(arrangement.hands),
+        loose=arrangement.loose,
+        places=Locator(findings, tiles).places_of_hands(arrangement.hands),
+        clockwise=arrangement.clockwise,
+        doubts=merged(matters, looks_like_a_round(findings, arrangement)),
+    )
+    return Examination(reading, tuple(matter.doubt for matter in matters), tuple(findings))
 
 
 def examine_tiles(photo: Photo, networks: Networks) -> TileList:
-    *_, found = surveys(photo, networks)
-    tiles = [seen_tile(sighting, judge(sighting)) for sighting in found.tiles]
-    return TileList(sorted(tiles, key=lambda tile: min(corner[::-1] for corner in tile.corners)), [])
+    findings = find_tiles(photo, networks)
+    tiles = map(seen_tile, findings.tiles, name_each(findings))
+    top_first = sorted(tiles, key=lambda tile: min(corner[::-1] for corner in tile.corners))
+    return TileList(top_first, [one.outline for one in findings.foreign])

@@ -9,15 +9,24 @@ from vision.geometry import Array, axes, centres, from_axes
 # The detector answers once for each 8 px cell, and takes sides that are multiples of 16.
 CELL = 8
 SIDE_STEP = 16
+# Its logits for a cell: a tile is centred here face up, or face down; and the cell lies on a face-up
+# tile, whether or not that can be outlined or read.
+FACE_UP, FACE_DOWN, AREA = range(3)
 
 CROP_WIDTH, CROP_HEIGHT = 32, 64
 # The margin shows the classifier the tile's real edges when the outline is a little off.
 _TILE_IN_CROP = np.array([24.0, 54.0])
 OUT_OF_FRAME = (114, 114, 114)
 
-# The pip classifier's classes: the 21 faces, then these two.
-HIDDEN = len(FACES)
+# The pip classifier's classes: the 21 faces, then these.
+HIDDEN = len(FACES)  # a face-up domino that is partly covered, or cut by the frame
 NOT_A_TILE = HIDDEN + 1
+FOREIGN = HIDDEN + 2  # a domino with a blank half, or one over six
+BACK = HIDDEN + 3
+BLURRED = HIDDEN + 4
+CLASS_COUNT = BLURRED + 1
+# After the classes come the six numbers of `nudge`, times this, which brings them near 1.
+NUDGE_SCALE = 10
 # The colour classifier's classes, and the one that each face belongs to.
 RED_COUNTS = sorted({face.red_pips for face in FACES})
 RED_CLASS = np.array([RED_COUNTS.index(face.red_pips) for face in FACES])

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from vision.geometry import Array
-from vision.networks.encodings import HIDDEN, RED_CLASS
 
 # Found by place: `import models` could get a user's own models.py.
 SHIPPED = Path(__file__).resolve().parents[2] / "models"
@@ -34,6 +33,10 @@ class Network:
         return outputs
 
 
+def sigmoid(logits: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
+
 def softmax(logits: Array) -> Array:
     odds = np.exp(logits - logits.max(axis=-1, keepdims=True), dtype=np.float64)
     return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
@@ -44,14 +47,6 @@ class Calibration:
     pip_temperature: float = 1
     colour_temperature: float = 1
     colour_weight: float = 0.5
-
-    def reds(self, colour_logits: Array) -> Array:
-        return softmax(colour_logits / self.colour_temperature)
-
-    def faces(self, pip_logits: Array, colour_logits: Array) -> Array:
-        """The probability of each face, on the evidence of both classifiers."""
-        colour = colour_logits[:, RED_CLASS] / self.colour_temperature
-        return softmax(pip_logits[:, :HIDDEN] / self.pip_temperature + self.colour_weight * colour)
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,17 @@ def cut_short() -> PhotoError:
 
 
 @contextmanager
+def photo_named(index: int, count: int) -> Iterator[None]:
+    """Make any `PhotoError` say which photo is at fault, where there are several."""
+    try:
+        yield
+    except PhotoError as error:
+        if count == 1:
+            raise
+        raise PhotoError(error.cause, f"Photo {index + 1}: {error}", index) from None
+
+
+@contextmanager
 def memory_errors_named() -> Iterator[None]:
     """Turn any library's failure to get memory into a `PhotoError` that says so."""
     try:

@@ -9,7 +9,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from vision.geometry import Array
 from vision.photos.decode import PictureFile
-from vision.photos.errors import PhotoError, memory_errors_named
+from vision.photos.errors import memory_errors_named, photo_named
 from vision.photos.limits import check_photo_count
 from vision.photos.sources import PhotoSource, open_source
 from vision.photos.srgb import to_srgb
@@ -82,12 +82,8 @@ def open_photos(sources: Sequence[PhotoSource]) -> list[Photo]:
     check_photo_count(len(sources))
     photos = []
     for index, source in enumerate(sources):
-        try:
+        with photo_named(index, len(sources)):
             photos.append(Photo(source, one_of=len(sources)))
-        except PhotoError as error:
-            if len(sources) == 1:
-                raise
-            raise PhotoError(error.cause, f"Photo {index + 1}: {error}", index) from None
     return photos
 
 

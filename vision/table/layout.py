@@ -1,200 +1,172 @@
-"""Step 5, arrange: one photo's tiles into the table pair and hands. Tiles are numbers into the outlines."""
+"""One photo's tiles as the table pair and hands: the layout that costs least.
 
-from collections.abc import Iterator, Sequence
+A layout shares the tiles out into heaps. A heap's cost is that of the links which hold it together, lower
+for shorter ones, plus a price for each way in which it is not what a round should hold. Legal or not,
+all layouts are scored alike, so the best guess keeps together what lies together. Where the second best
+comes close, the difference between the two is a fault.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
+from enum import Enum, auto
+from itertools import zip_longest
+from typing import NamedTuple
 
-import numpy as np
-
-from vision.geometry import Array, centres, gaps, overhang
+from scorer.rounds import GROUP_SIZES, HAND_SIZE, TABLE_SIZE
+from scorer.tiles import FULL_SET
+from vision.geometry import Array
+from vision.table.cover import Option, cheapest_covers
 from vision.table.doubts import Code
+from vision.table.groups import Hand, best_split, splits_clearly
+from vision.table.spacing import Spacing, Tiles, scaled
 
-Cluster = tuple[int, ...]
-Hand = tuple[Cluster, ...]
+# A link's length is a logarithm, so 0.7 more is a gap twice as wide. These weigh its excess over the usual
+# link between a hand's groups, and the square of that excess.
+_NEARNESS_WEIGHT, _STRETCH_WEIGHT = 0.7, 0.8
+# The prices of what a round should not hold.
+_ONE_TILE_AMISS = 1.1
+_EACH_FURTHER_TILE = 0.2
+_EACH_ODD_GROUP = 0.4
+_LOOSE = 1.5
+_NO_TABLE = 0.4
+# Beside the frame it is no surprise that tiles are missing: within a link this much longer than usual.
+_CUT_BY_THE_FRAME = 0.7
+_FRAME_REACH = 0.3
+# The best layout stands if it leads by this much.
+_CLEAR_LEAD = 0.25
+# A heap is built from each cluster and its nearest few, which bounds the search.
+_NEIGHBOURS, _MOST_CLUSTERS = 4, 5
+# With this many more tiles than a set, the photo shows something else.
+_MOST_TO_SPARE = 6
 
-# All in tile widths. Tiles of a group lie up to 0.3 apart, and groups usually 0.5 or more.
-_TOUCHING = 0.36
-_WIDEST_GAP_IN_A_GROUP = 0.8
-# A measured gap is good to about 0.06, so a smaller difference could be the other way round.
-_GROUP_MARGIN = 0.15
-_WIDEST_GAP_IN_A_HAND = 3.5
-_HAND_MARGIN = 0.6
-# Near the frame a hand must be tighter, or it could be the ends of two that run out of the photo.
-_NEAR_THE_FRAME = 2.5
-_WIDEST_GAP_AT_THE_FRAME = 1.7
-_MOST_HANDS = 5
+
+class Role(Enum):
+    HAND = auto()
+    TABLE = auto()
+    LOOSE = auto()
+
+
+class Heap(NamedTuple):
+    role: Role
+    tiles: Tiles
+
+
+class Fault(NamedTuple):
+    code: Code
+    tiles: Tiles
 
 
 @dataclass
 class Layout:
-    table: Cluster = ()
+    table: Tiles = ()
     hands: list[Hand] = field(default_factory=list)
-    loose: Cluster = ()
-    faults: list[tuple[Code, Cluster]] = field(default_factory=list)
+    loose: Tiles = ()
+    faults: list[Fault] = field(default_factory=list)
 
 
-def arrange(outlines: Array) -> Layout:
-    """A legal layout if the tiles make one, or else the best guess. Faults say what is unclear."""
-    if not len(outlines):
-        return Layout()
-    gap = gaps(outlines)
-    hands, left_over = divmod(len(outlines), 6)
-    if left_over in (0, 2) and hands <= _MOST_HANDS:
-        sizes = sorted([1, 2, 3] * hands + [2] * (left_over // 2))
-        groups = _link(gap, range(len(gap)), count=len(sizes))
-        if sorted(map(len, groups)) == sizes:
-            return _deal(gap, groups)
-    return _guess(gap, centres(outlines))
-
-
-def rank_splits(outlines: Array) -> list[Hand]:
-    """Every way to part six tiles into groups of 1, 2 and 3, the likeliest first."""
-    gap = gaps(outlines)
-    costs: dict[Hand, float] = {}
-    for triple in combinations(range(6), 3):
-        rest = [tile for tile in range(6) if tile not in triple]
-        for pair in combinations(rest, 2):
-            single = tuple(tile for tile in rest if tile not in pair)
-            links = sorted(gap[link] for link in combinations(triple, 2))[:2]
-            costs[single, pair, triple] = gap[pair] + sum(links)
-    return sorted(costs, key=costs.__getitem__)
-
-
-def faults_at_the_frame(layout: Layout, outlines: Array, size: tuple[int, int]) -> list[tuple[Code, Cluster]]:
-    """Hands whose parts lie far apart, and each so near the frame that more may lie beyond it."""
-    faults: list[tuple[Code, Cluster]] = []
-    for tiles in (sum(hand, ()) for hand in layout.hands):
-        own = outlines[list(tiles)]
-        near = overhang(own, size) > -_NEAR_THE_FRAME
-        if near.sum() > 1:
-            parts = _link(gaps(own), range(len(own)), reach=_WIDEST_GAP_AT_THE_FRAME)
-            if sum(near[list(part)].any() for part in parts) > 1:
-                faults.append(("unclear-hands", tiles))
-    return faults
-
-
-def _link(gap: Array, tiles: Sequence[int], count: int = 1, reach: float = np.inf) -> list[Cluster]:
-    """Join the nearest tiles until `count` clusters are left, or none are within `reach`."""
-    cluster_of: dict[int, Cluster] = {tile: (tile,) for tile in tiles}
-    remaining, distances = len(cluster_of), gap.tolist()
-    for distance, one, other in sorted((distances[a][b], a, b) for a, b in combinations(tiles, 2)):
-        if remaining <= count or distance > reach:
-            break
-        if cluster_of[one] is not cluster_of[other]:
-            joined = cluster_of[one] + cluster_of[other]
-            cluster_of.update(dict.fromkeys(joined, joined))
-            remaining -= 1
-    return list(dict.fromkeys(cluster_of.values()))
-
-
-def _between(gap: Array, one: Cluster, other: Cluster) -> float:
-    return float(min(gap[a, b] for a in one for b in other))
-
-
-def _deal(gap: Array, groups: list[Cluster]) -> Layout:
-    """Share the groups out so that the hands are as compact as can be."""
-    faults: list[tuple[Code, Cluster]] = [
-        ("unclear-groups", group) for group in groups if not _stands_apart(gap, group)
-    ]
-    apart = {pair: _between(gap, *pair) for pair in combinations(sorted(groups, key=len), 2)}
-    singles, pairs, triples = ([group for group in groups if len(group) == size] for size in (1, 2, 3))
-    links: dict[Hand, list[float]] = {
-        (one, two, three): sorted([apart[one, two], apart[one, three], apart[two, three]])[:2]
-        for one in singles
-        for two in pairs
-        for three in triples
-    }
-    best, *rivals = _cheapest_deals({hand: sum(steps) for hand, steps in links.items()}, triples)
-    table = next((pair for pair in pairs if all(pair not in hand for hand in best)), ())
-    for rival in rivals[:1]:
-        if table and any(table in hand for hand in rival):
-            faults.append(("unclear-table", table))
-        else:
-            faults.append(
-                (
-                    "unclear-hands",
-                    next(
-                        a
-                        for hands in zip(best, rival, strict=True)
-                        for a, b in zip(*hands, strict=True)
-                        if a != b
-                    ),
-                )
-            )
-    faults += [("unclear-hands", sum(hand, ())) for hand in best if max(links[hand]) > _WIDEST_GAP_IN_A_HAND]
-    return Layout(table, list(best), (), faults)
-
-
-def _stands_apart(gap: Array, group: Cluster) -> bool:
-    inside = sorted(gap[pair] for pair in combinations(group, 2))[len(group) - 2] if len(group) > 1 else 0
-    outside = np.delete(gap[list(group)], group, axis=1).min(initial=np.inf)
-    return bool(inside < _WIDEST_GAP_IN_A_GROUP and outside > max(inside + _GROUP_MARGIN, inside * 1.4))
-
-
-def _cheapest_deals(costs: dict[Hand, float], triples: list[Cluster]) -> list[tuple[Hand, ...]]:
-    """The cheapest way to give each triple a single and a pair, then any that come within the margin."""
-    choices = [
-        sorted((cost, hand) for hand, cost in costs.items() if hand[2] == triple) for triple in triples
-    ]
-    floors = [sum(options[0][0] for options in choices[depth:]) for depth in range(len(choices) + 1)]
-    ceiling = np.inf
-
-    def extend(deal: tuple[Hand, ...], total: float) -> Iterator[tuple[float, tuple[Hand, ...]]]:
-        nonlocal ceiling
-        if len(deal) == len(choices):
-            ceiling = min(ceiling, total + _HAND_MARGIN)
-            yield total, deal
-            return
-        for cost, hand in choices[len(deal)]:
-            if total + cost + floors[len(deal) + 1] > ceiling:
-                break
-            if all(hand[0] != other[0] and hand[1] != other[1] for other in deal):
-                yield from extend((*deal, hand), total + cost)
-
-    return [deal for total, deal in sorted(extend((), 0)) if total <= ceiling]
-
-
-def _guess(gap: Array, middles: Array) -> Layout:
-    """A layout for a person to mend, with a fault wherever it is not legal."""
-    heaps = _heaps(gap)
-    small = [heap for heap in heaps if len(heap) <= 3]
-    table = min(
-        small,
-        key=lambda heap: (
-            abs(len(heap) - 2),
-            np.linalg.norm(middles[list(heap)].mean(axis=0) - middles.mean(axis=0)),
-        ),
-        default=(),
-    )
-    layout = Layout(table)
-    if len(table) in (1, 3):
-        layout.faults.append(("missing-tile" if len(table) == 1 else "spare-tile", table))
-    for heap in sorted(heaps, key=len, reverse=True):
-        if heap == table:
-            continue
-        if len(heap) < 3 or len(layout.hands) == _MOST_HANDS:
-            layout.loose += heap
-            layout.faults.append(("spare-tile", heap))
-            continue
-        groups = _link(gap, heap, count=3, reach=np.inf if len(heap) >= 6 else _TOUCHING)
-        groups = _link(gap, heap, count=3) if len(groups) > 3 else groups
-        layout.hands.append(((),) * (3 - len(groups)) + tuple(sorted(groups, key=len)))
-        if len(heap) != 6:
-            layout.faults.append(("missing-tile" if len(heap) < 6 else "spare-tile", heap))
-        elif sorted(map(len, groups)) != [1, 2, 3] or not all(_stands_apart(gap, group) for group in groups):
-            layout.faults.append(("unclear-groups", heap))
-    if not layout.faults:
-        layout.faults.append(("unclear-groups", max(heaps, key=len)))
+def lay_out(spacing: Spacing, room_to_the_frame: Array) -> Layout:
+    """`room_to_the_frame` is each tile's distance from the photo's edge, in widths."""
+    everything = tuple(range(spacing.count))
+    if spacing.count > len(FULL_SET) + _MOST_TO_SPARE:
+        return Layout(loose=everything, faults=[Fault("spare-tile", everything)])
+    (best_cost, best), *others = _best_layouts(spacing, room_to_the_frame)
+    layout = Layout()
+    for heap in best:
+        _add(layout, heap, spacing)
+    for cost, second in others:
+        if cost - best_cost < _CLEAR_LEAD:
+            layout.faults += _difference(best, second, layout.faults)
     return layout
 
 
-def _heaps(gap: Array) -> list[Cluster]:
-    """Touching tiles, joined to their nearest neighbours up to a hand's worth."""
-    heaps = _link(gap, range(len(gap)), reach=_TOUCHING)
-    heap_of = {tile: heap for heap in heaps for tile in heap}
-    for distance, one, other in sorted((_between(gap, a, b), a[0], b[0]) for a, b in combinations(heaps, 2)):
-        joined = heap_of[one] + heap_of[other]
-        room = 7 if distance < 1.2 else 6
-        if distance < _WIDEST_GAP_IN_A_HAND and heap_of[one] is not heap_of[other] and len(joined) <= room:
-            heap_of.update(dict.fromkeys(joined, joined))
-    return list(dict.fromkeys(heap_of.values()))
+def _best_layouts(spacing: Spacing, room_to_the_frame: Array) -> list[tuple[float, list[Heap]]]:
+    clusters = spacing.clusters(range(spacing.count), spacing.group_limit)
+    # The table's place is one more item to cover, so that a layout has one table at most.
+    table_bit = 1 << len(clusters)
+    heaps, options = [Heap(Role.TABLE, ())], [Option(table_bit, _NO_TABLE)]
+    for members in _nearby_sets(spacing, clusters):
+        parts = [clusters[member] for member in members]
+        bits = sum(1 << member for member in members)
+        for heap, cost in _readings(spacing, parts, room_to_the_frame):
+            heaps.append(heap)
+            options.append(Option(bits | table_bit if heap.role is Role.TABLE else bits, cost))
+    covers = cheapest_covers(options, len(clusters) + 1)
+    return [(cover.cost, [heaps[number] for number in cover.options]) for cover in covers]
+
+
+def _nearby_sets(spacing: Spacing, clusters: list[Tiles]) -> set[frozenset[int]]:
+    """Each cluster alone, and each chain of neighbouring ones that is no larger than a hand and a spare."""
+    numbers = range(len(clusters))
+    nearest = [
+        sorted(numbers, key=lambda other: spacing.between(cluster, clusters[other]))[: _NEIGHBOURS + 1]
+        for cluster in clusters
+    ]
+    sets = newest = {frozenset([number]) for number in numbers}
+    for _ in range(_MOST_CLUSTERS - 1):
+        grown = {members | {other} for members in newest for member in members for other in nearest[member]}
+        newest = {
+            one for one in grown - sets if sum(len(clusters[member]) for member in one) <= HAND_SIZE + 1
+        }
+        sets = sets | newest
+    return sets
+
+
+def _readings(spacing: Spacing, parts: list[Tiles], room_to_the_frame: Array) -> Iterator[tuple[Heap, float]]:
+    """What some clusters could be together, and at what cost."""
+    tiles = tuple(sorted(sum(parts, ())))
+    links = [link.length for link in spacing.links(tiles) if link.length >= spacing.group_limit]
+    # A link no longer than the usual one between groups is free, and a longer one costs more and more.
+    stretch = sum(max(0, length - spacing.usual_between) ** 2 for length in links) * _STRETCH_WEIGHT
+    nearness = sum(length - spacing.usual_between for length in links) * _NEARNESS_WEIGHT
+    cost = stretch + nearness
+    by_the_frame = bool(scaled(room_to_the_frame[list(tiles)].min()) < spacing.usual_between + _FRAME_REACH)
+    if len(tiles) > TABLE_SIZE:
+        price = _price_of_size(len(tiles), HAND_SIZE, by_the_frame)
+        yield Heap(Role.HAND, tiles), cost + price + _EACH_ODD_GROUP * _odd_groups(parts)
+    if len(tiles) <= TABLE_SIZE + 1:
+        apart = sum(length - spacing.group_limit for length in links)
+        yield Heap(Role.TABLE, tiles), stretch + apart + _price_of_size(len(tiles), TABLE_SIZE, False)
+    if len(tiles) <= TABLE_SIZE:
+        yield Heap(Role.LOOSE, tiles), cost + (_CUT_BY_THE_FRAME if by_the_frame else _LOOSE)
+
+
+def _odd_groups(parts: list[Tiles]) -> int:
+    """How many of a hand's clusters find no group with room for them."""
+    room = sorted(GROUP_SIZES, reverse=True)
+    sizes = sorted(map(len, parts), reverse=True)
+    return sum(size > most for size, most in zip_longest(sizes, room, fillvalue=0))
+
+
+def _price_of_size(size: int, due: int, by_the_frame: bool) -> float:
+    if size == due:
+        return 0
+    if size < due and by_the_frame:
+        return _CUT_BY_THE_FRAME
+    return _ONE_TILE_AMISS + _EACH_FURTHER_TILE * (abs(size - due) - 1)
+
+
+def _add(layout: Layout, heap: Heap, spacing: Spacing) -> None:
+    due = 0
+    if heap.role is Role.TABLE:
+        layout.table, due = heap.tiles, TABLE_SIZE
+    elif heap.role is Role.HAND:
+        layout.hands.append(best_split(spacing, heap.tiles))
+        due = HAND_SIZE
+    else:
+        layout.loose += heap.tiles
+    if len(heap.tiles) > due:
+        layout.faults.append(Fault("spare-tile", heap.tiles))
+    elif 0 < len(heap.tiles) < due:
+        layout.faults.append(Fault("missing-tile", heap.tiles))
+    elif heap.role is Role.HAND and not splits_clearly(spacing, heap.tiles):
+        layout.faults.append(Fault("unclear-groups", heap.tiles))
+
+
+def _difference(best: list[Heap], second: list[Heap], known: list[Fault]) -> list[Fault]:
+    """The heaps of the best layout that the second has otherwise, unless they are at fault already."""
+    at_fault = [fault.tiles for fault in known if fault.code != "unclear-groups"]
+    changed = [heap for heap in best if heap.tiles and heap not in second and heap.tiles not in at_fault]
+    if any(heap.role is Role.TABLE for heap in changed):
+        table_first = sorted(changed, key=lambda heap: heap.role is not Role.TABLE)
+        return [Fault("unclear-table", sum((heap.tiles for heap in table_first), ()))]
+    return [Fault("unclear-hands", heap.tiles) for heap in changed]

@@ -7,7 +7,13 @@ from scorer.errors import DoubtfulRoundError
 from scorer.json_notation import Json, layout_to_json, rules_to_json
 from scorer.rounds import Group, HouseRules, Player, Round, default_name
 from scorer.tiles import Tile
-from vision.table.doubts import MESSAGES, Doubt
+from vision.table.causes import MOST_DOUBTS, at_most
+from vision.table.doubts import Doubt
+from vision.table.naming import Verdict
+from vision.table.wording import hand_count_doubt
+from vision.tiles.classify import Sighting
+
+_ALTERNATIVES = 3
 
 
 @dataclass(frozen=True)
@@ -43,10 +49,10 @@ class Reading:
         """The round, named in the order of `hands`. Raises `DoubtfulRoundError` if a person must check."""
         doubts = self.doubts
         if names and len(names) != len(self.hands):
-            doubts = (
-                *(doubt for doubt in doubts if doubt.code != "hand-count"),
-                count_doubt(len(self.hands), str(len(names))),
-            )
+            others = [doubt for doubt in doubts if doubt.code != "hand-count"]
+            count = hand_count_doubt(len(self.hands), len(names), () if others else self._faces(self.table))
+            # The count is always said, since a caller may look for its code.
+            doubts = (*at_most(MOST_DOUBTS - 1, others), count)
         if len(names) != len(self.hands):
             names = [default_name(seat) for seat in range(len(self.hands))]
         hands = [(name, tuple(map(self._faces, hand))) for name, hand in zip(names, self.hands, strict=True)]
@@ -64,8 +70,16 @@ class Reading:
         return tuple(self.tiles[number].tile for number in numbers)
 
 
-def count_doubt(found: int, expected: str) -> Doubt:
-    return Doubt("hand-count", MESSAGES["hand-count"].format(found=found, expected=expected))
+def seen_tile(sighting: Sighting, verdict: Verdict, photo: int = 0) -> SeenTile:
+    return SeenTile(
+        tile=verdict.ranking[0],
+        corners=tuple((x, y) for x, y in sighting.outline.tolist()),
+        photo=photo,
+        red_pips=verdict.red_pips,
+        confidence=verdict.confidence,
+        doubtful=verdict.doubt is not None,
+        alternatives=verdict.ranking[1 : 1 + _ALTERNATIVES],
+    )
 
 
 def _doubt_to_json(doubt: Doubt) -> Json:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from vision.geometry import Array, axes, centres, mapped, median
-from vision.table.layout import Hand, Layout
-from vision.tiles.plane import fit_plane
+from vision.geometry import Array, centres, mapped
+from vision.table.groups import Hand
+from vision.table.layout import Layout
+from vision.tiles.plane import Plane
 
 # The mean of the hands' doubled directions is this long when they lie within some 20° of parallel.
 _PARALLEL = 0.8
@@ -13,37 +14,38 @@ _WIDEST_EMPTY_ARC = np.radians(200)
 # Two players seldom sit exactly opposite. But hands that are nearly level are more likely one line.
 _WIDEST_EMPTY_ARC_FOR_TWO = np.radians(230)
 _LEVEL_SLOPE = 0.35
+# A hand that lies lower than the last by this share of a tile's length begins a new line.
+_NEW_LINE = 0.7
 
 
-def seat(layout: Layout, outlines: Array) -> tuple[list[Hand], bool]:
+def seat(layout: Layout, outlines: Array, plane: Plane) -> tuple[list[Hand], bool]:
     """The hands in order, and whether they lie round a table."""
     if len(layout.hands) < 2:
         return layout.hands, False
-    middles = np.array([centres(outlines[list(sum(hand, ()))]).mean(axis=0) for hand in layout.hands])
-    direction = np.mean([_direction(centres(outlines[list(sum(hand, ()))])) for hand in layout.hands])
+    # Judged from above, since a tilt flattens a ring of hands towards a line.
+    on_table = mapped(centres(outlines), plane.overhead)
+    members = [list(sum(hand, ())) for hand in layout.hands]
+    middles = np.array([on_table[tiles].mean(axis=0) for tiles in members])
+    in_photo = np.array([centres(outlines[tiles]).mean(axis=0) for tiles in members])
+    direction = np.mean([_direction(on_table[tiles]) for tiles in members])
     turned_inwards = len(middles) > 2 and abs(direction) < _PARALLEL
-    round_table = turned_inwards or _surround_the_pair(middles, layout, outlines)
+    pair = on_table[list(layout.table)]
+    round_table = bool(turned_inwards or _surround(middles, pair, in_photo))
     if round_table:
-        bearings = _bearings(middles, middles.mean(axis=0))
-        order = np.argsort((bearings - bearings[middles[:, 1].argmax()]) % (2 * np.pi))
+        bearings = _bearings(middles, np.concatenate([middles, pair[:1]]).mean(axis=0))
+        nearest = in_photo[:, 1].argmax()
+        order = np.argsort((bearings - bearings[nearest]) % (2 * np.pi))
     else:
-        order = _reading_order(
-            middles,
-            float(np.angle(direction)) / 2,
-            median(np.linalg.norm(axes(outlines)[:, 1], axis=1)),
-        )
-    return [layout.hands[number] for number in order], bool(round_table)
+        order = _reading_order(middles, float(np.angle(direction)) / 2, plane.length)
+    return [layout.hands[number] for number in order], round_table
 
 
-def _surround_the_pair(middles: Array, layout: Layout, outlines: Array) -> bool:
-    if not layout.table:
+def _surround(middles: Array, pair: Array, in_photo: Array) -> bool:
+    if not len(pair):
         return False
-    # Judged from above, since a tilt flattens the pair towards a line of hands below it.
-    overhead = fit_plane(outlines).overhead
-    pair = mapped(centres(outlines[list(layout.table)]).mean(axis=0), overhead)
-    bearings = np.sort(_bearings(mapped(middles, overhead), pair))
+    bearings = np.sort(_bearings(middles, pair.mean(axis=0)))
     empty_arc = np.diff(bearings, append=bearings[0] + 2 * np.pi).max()
-    across, down = np.abs(middles[1] - middles[0])
+    across, down = np.abs(in_photo[1] - in_photo[0])
     facing = len(middles) == 2 and down > _LEVEL_SLOPE * across
     return bool(empty_arc < (_WIDEST_EMPTY_ARC_FOR_TWO if facing else _WIDEST_EMPTY_ARC))
 
@@ -63,6 +65,7 @@ def _reading_order(middles: Array, hand_angle: float, tile_length: float) -> Arr
     slant = (hand_angle + np.pi / 4) % (np.pi / 2) - np.pi / 4
     right, down = (middles @ np.array([[np.cos(slant), -np.sin(slant)], [np.sin(slant), np.cos(slant)]])).T
     by_height = np.argsort(down)
+    drops = np.diff(down[by_height], prepend=down.min())
     lines = np.empty(len(middles))
-    lines[by_height] = np.cumsum(np.diff(down[by_height], prepend=down.min()) > 0.7 * tile_length)
+    lines[by_height] = np.cumsum(drops > _NEW_LINE * tile_length)
     return np.lexsort((right, lines))

@@ -1,88 +1,142 @@
-"""Step 3, identify: what each candidate is, by both classifiers."""
+"""What each detection is, by both classifiers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from vision.geometry import Array, median, overhang, widths
-from vision.networks.encodings import HIDDEN, NOT_A_TILE, nudge, straighten
+from vision.geometry import Array, overhang, widths
+from vision.networks.encodings import (
+    BACK,
+    BLURRED,
+    CLASS_COUNT,
+    FOREIGN,
+    HIDDEN,
+    NOT_A_TILE,
+    NUDGE_SCALE,
+    nudge,
+    straighten,
+)
 from vision.networks.runtime import Networks, softmax
 from vision.photos.photo import Photo
-from vision.tiles.detect import Candidates
+from vision.tiles.detect import Detections
 
-# A tile is this many pixels wide in a crop, so a finer decode adds nothing.
-FULL_DETAIL = 22
-_PLAIN_ENOUGH = 0.99
+# A tile is about this many pixels wide in a crop, so a finer decode adds nothing.
+_FULL_DETAIL = 24
+# A crop that the pip classifier is this sure of, and would hardly move, is not looked at again.
+_PLAIN = 0.99
 _SMALL_NUDGE = 0.1
+# Training shows no outline that is further off than this.
+_LARGEST_NUDGE = 0.3
 # Pips start about a tenth of a width from a tile's edge.
 _CUT_WIDTHS = 0.2
 
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
+    """An outline in the photo, and what the networks make of it."""
+
     outline: Array
     score: float  # the detector's
-    presence: float  # the probability that it is a face-up tile at all
-    hidden: float  # and, if so, that part of it cannot be seen
-    cut: bool
-    faces: Array  # a probability for each of FACES
-    reds: Array  # the colour classifier's own, for each of RED_COUNTS
-    shares_pips: bool = False  # with a neighbour's outline, so that one of the two is misplaced
+    classes: Array  # the pip classifier's probabilities
+    reds: Array  # the colour classifier's, for each of RED_COUNTS
+    cut: bool = False  # by the frame
+    shade: float = 0  # the grey level of the face between the pips
+    contested: bool = False  # other outlines would explain the same pips nearly as well
+
+    @property
+    def presence(self) -> float:
+        """The probability of a face-up domino that is sharp enough to ask about."""
+        return float(1 - self.classes[[NOT_A_TILE, BACK, BLURRED]].sum())
+
+    @property
+    def hidden(self) -> float:
+        """If there is one, the probability that part of it cannot be seen."""
+        return float(self.classes[HIDDEN] / max(self.presence, 1e-9))
+
+    @property
+    def foreign(self) -> float:
+        """If there is one, the probability that it is none of the game's."""
+        return float(self.classes[FOREIGN] / max(self.presence, 1e-9))
+
+    @property
+    def faces(self) -> Array:
+        """If it is a whole tile of the game, the probability of each face."""
+        return np.asarray(self.classes[:HIDDEN] / self.classes[:HIDDEN].sum())
+
+    @property
+    def plain(self) -> bool:
+        """Whether it is a whole domino whose class is beyond doubt."""
+        return bool(max(self.classes[:HIDDEN].max(), self.classes[FOREIGN]) > _PLAIN)
 
 
-class Looks(NamedTuple):
+class Answers(NamedTuple):
+    """The classifiers' raw answers, and the outlines as the pip classifier has corrected them."""
+
     outlines: Array
     pip_logits: Array
     colour_logits: Array
+    shades: Array
 
 
-def identify(
-    photo: Photo, candidates: Candidates, networks: Networks, detail: float = FULL_DETAIL
-) -> list[Sighting]:
-    """`detail` is how many pixels wide a tile must be in the decode that it is cut from."""
-    if not len(candidates.scores):
+def outlines_of(sightings: Sequence[Sighting]) -> Array:
+    return np.array([one.outline for one in sightings]).reshape(-1, 4, 2)
+
+
+def classify(photo: Photo, detections: Detections, networks: Networks) -> list[Sighting]:
+    if not len(detections.scores):
         return []
-    outlines, pip_logits, colour_logits = examine(photo, candidates.outlines, networks, detail)
-    calibration = networks.calibration
-    classes = softmax(pip_logits / calibration.pip_temperature)
-    presence = classes[:, :NOT_A_TILE].sum(axis=1)
-    hidden, reach = classes[:, HIDDEN] / presence.clip(1e-12), overhang(outlines, photo.size)
+    answers = ask_classifiers(photo, detections.outlines, networks)
+    classes = softmax(answers.pip_logits / networks.calibration.pip_temperature)
+    reds = softmax(answers.colour_logits / networks.calibration.colour_temperature)
+    reach = overhang(answers.outlines, photo.size)
     # The outline of a cut tile often stops at the frame.
-    cut = (reach > _CUT_WIDTHS) | ((hidden > 0.5) & (reach > -_CUT_WIDTHS))
+    cut = (reach > _CUT_WIDTHS) | ((classes[:, HIDDEN] > 0.5) & (reach > -_CUT_WIDTHS))
     columns = (
-        outlines,
-        candidates.scores.tolist(),
-        presence.tolist(),
-        hidden.tolist(),
+        answers.outlines,
+        detections.scores.tolist(),
+        classes,
+        reds,
         cut.tolist(),
-        calibration.faces(pip_logits, colour_logits),
-        calibration.reds(colour_logits),
+        answers.shades.tolist(),
     )
     return [Sighting(*row) for row in zip(*columns, strict=True)]
 
 
-def examine(photo: Photo, outlines: Array, networks: Networks, detail: float = FULL_DETAIL) -> Looks:
+def ask_classifiers(photo: Photo, outlines: Array, networks: Networks) -> Answers:
     """Classify each outline; where that is not plain, correct the outline and look from both ends."""
-    pixels = photo.pixels(max(photo.size) * detail / median(widths(outlines)))
+    pixels = photo.pixels(max(photo.size) * _FULL_DETAIL / widths(outlines).min())
     scale = np.divide(pixels.shape[1::-1], photo.size)
-    first, moved = _look(pixels, outlines * scale, networks)
-    classes = softmax(first.pip_logits)
-    again = ((classes.max(axis=1) < _PLAIN_ENOUGH) | (moved > _SMALL_NUDGE)) & (
-        classes[:, NOT_A_TILE] < _PLAIN_ENOUGH
-    )
+    answers, moved = _ask_once(pixels, outlines * scale, networks)
+    classes = softmax(answers.pip_logits)
+    unclear = (classes.max(axis=1) < _PLAIN) | (moved > _SMALL_NUDGE)
+    again = unclear & (classes[:, [NOT_A_TILE, BACK]].sum(axis=1) < _PLAIN)
     if again.any():
-        corrected = first.outlines[again]
-        second, _ = _look(pixels, np.concatenate([corrected, np.roll(corrected, 2, axis=1)]), networks)
-        second.outlines[len(corrected) :] = np.roll(second.outlines[len(corrected) :], 2, axis=1)
-        for column, both_ends in zip(first, second, strict=True):
-            column[again] = np.mean(np.split(both_ends, 2), axis=0)
-    return first._replace(outlines=first.outlines / scale)
+        upright, _ = _ask_once(pixels, answers.outlines[again], networks)
+        turned, _ = _ask_once(pixels, _half_turned(answers.outlines[again]), networks)
+        turned = turned._replace(outlines=_half_turned(turned.outlines))
+        for column, one_way, other_way in zip(answers, upright, turned, strict=True):
+            column[again] = (one_way + other_way) / 2
+    return answers._replace(outlines=answers.outlines / scale)
 
 
-def _look(pixels: Array, outlines: Array, networks: Networks) -> tuple[Looks, Array]:
+def _half_turned(outlines: Array) -> Array:
+    return np.roll(outlines, 2, axis=1)
+
+
+def _ask_once(pixels: Array, outlines: Array, networks: Networks) -> tuple[Answers, Array]:
+    """The answers, and how far each outline was moved."""
     crops = straighten(pixels, outlines)
-    logits, nudges = np.split(networks.pips(crops)[0], [NOT_A_TILE + 1], axis=1)
-    # Corrections are learnt on whole faces only, and in tenths.
-    nudges = (nudges / 10).clip(-0.3, 0.3) * softmax(logits)[:, :HIDDEN].sum(axis=1, keepdims=True)
-    return Looks(nudge(outlines, nudges), logits, networks.colour(crops)[0]), np.abs(nudges).max(axis=1)
+    logits, nudges = np.split(networks.pips(crops)[0], [CLASS_COUNT], axis=1)
+    # Corrections are learnt on whole dominoes only.
+    whole = softmax(logits)[:, [*range(HIDDEN), FOREIGN]].sum(axis=1, keepdims=True)
+    nudges = (nudges / NUDGE_SCALE).clip(-_LARGEST_NUDGE, _LARGEST_NUDGE) * whole
+    answers = Answers(nudge(outlines, nudges), logits, networks.colour(crops)[0], _shades(crops))
+    return answers, np.abs(nudges).max(axis=1)
+
+
+def _shades(crops: Array) -> Array:
+    """Only a dark face is washed out by a lamp, and there the darkest quarter is never pips."""
+    green_of_the_face = crops[:, 8:-8:2, 6:-6:2, 1]
+    return np.asarray(np.percentile(green_of_the_face, 25, axis=(1, 2)))

@@ -1,67 +1,84 @@
-"""Step 2, locate: where the detector sees face-up tiles."""
+"""Runs the detector on a view, and turns its cells into outlines in the photo."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from vision.geometry import Array, centres, from_axes, in_tile_frame, mapped, widths
-from vision.networks.encodings import CELL, brighten, decode_axes
-from vision.networks.runtime import Network
+from vision.geometry import Array, from_axes, in_tile_frame, mapped, widths
+from vision.networks.encodings import AREA, CELL, FACE_DOWN, FACE_UP, decode_axes
+from vision.networks.runtime import Network, sigmoid
+from vision.tiles.area import AreaMap
 from vision.tiles.views import View
 
-WEAK_SCORE = 0.15
-_MOST_CANDIDATES = 150
+# The classifier has the last word, so even a weak detection is worth showing to it.
+_LEAST_FACE_UP_SCORE = 0.1
+_LEAST_FACE_DOWN_SCORE = 0.3
+# Enough to show that a photo is over the limit on tiles, and few enough to keep the work bounded.
+_MOST_CELLS, _MOST_DETECTIONS = 2000, 250
+# Two cells describe one tile if their centres lie within these shares of its width and its length.
+_SAME_TILE = (0.45, 0.25)
+# A cell's vote is its score to this power, so that the best-placed cells decide.
+_VOTE_SHARPNESS = 4
+# Width over length. From no seat does a tile look thinner, and a sliver has no frame to measure in.
+_THINNEST = 0.13
 
 
-class Candidates(NamedTuple):
+class Detections(NamedTuple):
     outlines: Array
     scores: Array
 
-    def within(self, size: tuple[int, int]) -> "Candidates":
-        """Without those whose middles lie well outside a photo of this size."""
-        middles = centres(self.outlines)
-        inside = np.maximum(-middles, middles - size).max(axis=1) < 0.35 * widths(self.outlines)
-        return Candidates(self.outlines[inside], self.scores[inside])
+    def where(self, chosen: Array) -> "Detections":
+        return Detections(self.outlines[chosen], self.scores[chosen])
 
 
-def locate(view: View, detector: Network, least_score: float = WEAK_SCORE) -> Candidates:
-    outlines, scores = detect(view.pixels, detector, least_score)
-    outlines = mapped(outlines, view.to_photo)
-    sound = is_tile_shaped(outlines)
-    return Candidates(outlines[sound], scores[sound])
+@dataclass(frozen=True)
+class Look:
+    """All that the detector saw in one view, in the photo's pixels."""
+
+    face_up: Detections
+    face_down: Detections
+    area: AreaMap
 
 
-def detect(pixels: Array, detector: Network, least_score: float = WEAK_SCORE) -> Candidates:
-    logits, codes = (output[0] for output in detector(brighten(pixels)[None]))
-    scores = 1 / (1 + np.exp(-logits.clip(-30, 30)))
-    cells = np.flatnonzero(scores > least_score)
-    cells = cells[np.argsort(-scores[cells])][: 10 * _MOST_CANDIDATES]
-    rows, columns = np.divmod(cells, pixels.shape[1] // CELL)
-    middles = (np.column_stack([columns, rows]) + 0.5 + codes[cells, :2]) * CELL
-    return _merge_votes(middles, codes[cells, 2:], scores[cells])
+def detect(view: View, detector: Network) -> Look:
+    logits, codes = (output[0] for output in detector(view.pixels[None]))
+    scores = sigmoid(logits)
+    rows, columns = (side // CELL for side in view.pixels.shape[:2])
+    cells = (np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1) + 0.5) * CELL
+    middles = cells.reshape(-1, 2) + codes[:, :2] * CELL
+
+    def detections(channel: int, least_score: float) -> Detections:
+        voters = np.flatnonzero(scores[:, channel] > least_score)
+        voters = voters[np.argsort(-scores[voters, channel])][:_MOST_CELLS]
+        outlines, merged_scores = _merge_votes(middles[voters], codes[voters, 2:], scores[voters, channel])
+        in_photo = Detections(mapped(outlines, view.to_photo), merged_scores)
+        return in_photo.where(is_tile_shaped(in_photo.outlines))
+
+    return Look(
+        face_up=detections(FACE_UP, _LEAST_FACE_UP_SCORE),
+        face_down=detections(FACE_DOWN, _LEAST_FACE_DOWN_SCORE),
+        area=AreaMap(scores[:, AREA].reshape(rows, columns), view.to_photo),
+    )
 
 
-def _merge_votes(middles: Array, codes: Array, scores: Array) -> Candidates:
+def _merge_votes(middles: Array, codes: Array, scores: Array) -> Detections:
     """Average the cells that describe one tile. The cells come best first."""
     outlines = from_axes(middles, decode_axes(codes))
-    sound = np.flatnonzero(is_tile_shaped(outlines))
-    offsets = np.abs(in_tile_frame(outlines[sound], centres(outlines[sound])))
-    agree = (offsets[..., 0] < 0.45) & (offsets[..., 1] < 0.25)
-    unclaimed = np.ones(len(sound), bool)
-    leaders, ballots = list[int](), list[Array]()
-    while unclaimed.any() and len(leaders) < _MOST_CANDIDATES:
+    unclaimed = is_tile_shaped(outlines)
+    leaders, votes = list[int](), list[Array]()
+    while unclaimed.any() and len(leaders) < _MOST_DETECTIONS:
         leader = int(unclaimed.argmax())
+        agree = (np.abs(in_tile_frame(outlines[leader], middles)) < _SAME_TILE).all(axis=1)
         leaders.append(leader)
-        ballots.append((agree[leader] & unclaimed) * scores[sound] ** 4)
-        unclaimed &= ~agree[leader]
+        votes.append((agree & unclaimed) * scores**_VOTE_SHARPNESS)
+        unclaimed &= ~agree
     if not leaders:
-        return Candidates(np.empty((0, 4, 2)), np.empty(0))
-    shares = np.array(ballots) / np.sum(ballots, axis=1, keepdims=True)
-    averaged = from_axes(shares @ middles[sound], decode_axes(shares @ codes[sound]))
-    keep = is_tile_shaped(averaged)
-    return Candidates(averaged[keep], scores[sound][leaders][keep])
+        return Detections(np.empty((0, 4, 2)), np.empty(0))
+    shares = np.array(votes) / np.sum(votes, axis=1, keepdims=True)
+    return Detections(from_axes(shares @ middles, decode_axes(shares @ codes)), scores[leaders])
 
 
 def is_tile_shaped(outlines: Array) -> Array:
-    """False for a sliver, which no tile makes from any seat and which has no frame to measure in."""
-    return np.asarray(widths(outlines) > 0.13 * np.linalg.norm(outlines[:, 2] - outlines[:, 1], axis=1))
+    lengths = np.linalg.norm(outlines[:, 2] - outlines[:, 1], axis=1)
+    return np.asarray(widths(outlines) > _THINNEST * lengths)

@@ -4,12 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.geometry import USUAL_LENGTH, Array, axes, centres, from_axes, mapped, median, widths
+from vision.geometry import USUAL_LENGTH, Array, axes, centres, from_axes, mapped, widths
 
 # A sound outline's size and shape are within about this share of the set's.
 _USUAL_MISFIT = 0.1
-# Across and along, with the little play that touching tiles have.
-_NEIGHBOURS = np.array([[1.06, 0], [-1.06, 0], [0, 1.03], [0, -1.03]])
+# A corner that is out of square is measured less exactly than a side, so it counts for less.
+_SKEW_WEIGHT = 0.7
+# Where the tiles cannot tell, the fit is drawn to a level table and the usual length. These weigh each of
+# the unknowns of `_plane_from` against one tile's misfit.
+_PRIOR_WEIGHTS = np.array([1.5, 1.5, 0.001, 0.02, 0.02, 0.15])
+_STEPS = 12
+# A step of the fit may change no unknown by more than this, or it could pass the horizon.
+_LONGEST_STEP = np.array([0.03, 0.03, 0.4, 0.4, 0.4, 0.2])
+# It ends once a step is this share of the longest.
+_SETTLED = 0.01
+_SMALL_CHANGE = 1e-4
+# In widths: the little play that touching tiles have.
+_PLAY = 0.05
+_QUARTER_TURN = np.array([[0, 1], [-1, 0]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,79 +31,95 @@ class Plane:
 
     def misfits(self, outlines: Array) -> Array:
         """How far each outline is from the set's width, length and square corners, as a share."""
-        across, along = axes(mapped(outlines, self.overhead)).transpose(1, 0, 2)
-        width, length = np.linalg.norm(across, axis=1), np.linalg.norm(along, axis=1)
-        skew = (across * along).sum(axis=1) / (width * length)
-        return np.asarray(np.abs([np.log(width), np.log(length / self.length), skew * 0.7]).max(axis=0))
+        return np.asarray(np.abs(self.errors(outlines)).max(axis=1))
 
-    def squared(self, outlines: Array) -> Array:
-        """Each outline with its own place and direction, but the set's size and square corners."""
+    def errors(self, outlines: Array) -> Array:
+        """For each outline, its signed errors of width, of length and of squareness."""
+        across, along = axes(mapped(outlines, self.overhead)).transpose(1, 0, 2)
+        width, length = np.hypot(*across.T) + 1e-9, np.hypot(*along.T) + 1e-9
+        skew = (across * along).sum(axis=1) / (width * length)
+        return np.column_stack([np.log(width), np.log(length / self.length), skew * _SKEW_WEIGHT])
+
+    def from_above(self, outlines: Array) -> Array:
+        """Each outline on the table, with its own place and direction but the set's size and shape."""
         return self._tiles_at(*self._poses(outlines))
 
+    def squared(self, outlines: Array) -> Array:
+        """The same, back in the photo."""
+        return mapped(self.from_above(outlines), np.linalg.inv(self.overhead))
+
+    def squared_from_each_end(self, outlines: Array) -> Array:
+        """Two for each outline, which keep one of its ends in place and have the set's size and shape."""
+        middles, turns = self._poses(outlines)
+        along = turns[:, 1]
+        shifts = (along * self.length - axes(mapped(outlines, self.overhead))[:, 1]) / 2
+        tiles = np.concatenate([self._tiles_at(middles + way * shifts, turns) for way in (1, -1)])
+        return mapped(tiles, np.linalg.inv(self.overhead))
+
     def beside(self, outlines: Array) -> Array:
-        """Where a tile would lie that touched either side or either end of each."""
-        middles, tile_axes = self._poses(outlines)
-        places = middles[:, None] + _NEIGHBOURS @ tile_axes
-        return self._tiles_at(places.reshape(-1, 2), tile_axes.repeat(len(_NEIGHBOURS), axis=0))
+        """Where a tile would lie that touched each: alongside, end to end, or round a corner."""
+        middles, turns = self._poses(outlines)
+        corner, half = (self.length + 1) / 2 + _PLAY, (self.length - 1) / 2
+        signs = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
+        parallel = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]]) * (1 + _PLAY, self.length + _PLAY)
+        crosswise = np.concatenate([signs * (corner, half), signs * (half, corner)])
+        places = [
+            self._tiles_at(middles + step @ turns, turned @ turns)
+            for steps, turned in ((parallel, np.eye(2)), (crosswise, _QUARTER_TURN))
+            for step in steps
+        ]
+        return mapped(np.concatenate(places), np.linalg.inv(self.overhead))
+
+    def turned_about(self, points: Array) -> Array:
+        """Tiles centred on each of these points of the photo, at every eighth of a turn."""
+        middles, angles = mapped(points, self.overhead), np.arange(4) * np.pi / 4
+        turns = [np.cos(angle) * np.eye(2) + np.sin(angle) * _QUARTER_TURN for angle in angles]
+        tiles = np.concatenate([self._tiles_at(middles, turned) for turned in turns])
+        return mapped(tiles, np.linalg.inv(self.overhead))
 
     def _poses(self, outlines: Array) -> tuple[Array, Array]:
-        from_above = mapped(outlines, self.overhead)
+        """Each tile's centre on the table, and its unit vectors across and along."""
+        on_table = mapped(outlines, self.overhead)
         # The nearest rotation. The long axis counts for more, since its direction is the surer.
-        left, _, right = np.linalg.svd(axes(from_above))
-        return centres(from_above), left @ right * [[1], [self.length]]
+        left, _, right = np.linalg.svd(axes(on_table))
+        return centres(on_table), left @ right
 
-    def _tiles_at(self, middles: Array, tile_axes: Array) -> Array:
-        return mapped(from_axes(middles, tile_axes), np.linalg.inv(self.overhead))
+    def _tiles_at(self, middles: Array, turns: Array) -> Array:
+        return from_axes(middles, turns * [[1], [self.length]])
 
 
 def fit_plane(outlines: Array) -> Plane:
-    """A robust fit, so that a few false outlines do not bend it."""
-    trust = 1 / (1 + (np.log(widths(outlines) / median(widths(outlines))) / 0.3) ** 2)
-    for _ in range(3):
-        levelling = _without_perspective(outlines, trust)
-        squaring, length = _without_stretch(axes(mapped(outlines, levelling)), trust)
-        plane = Plane(squaring @ levelling, length)
-        trust = 1 / (1 + (plane.misfits(outlines) / _USUAL_MISFIT) ** 4)
-    return plane
-
-
-def _solve(rows: Array, due: Array, trust: Array, prior_rows: Array, prior_due: Array) -> Array:
-    weights = np.sqrt(trust / trust.max())
-    rows, due = np.vstack([rows * weights[:, None], prior_rows]), np.append(due * weights, prior_due)
-    return np.asarray(np.linalg.lstsq(rows, due)[0])
-
-
-def _without_perspective(outlines: Array, trust: Array) -> Array:
-    """On a tilted plane, the cube root of a tile's area changes linearly across the photo."""
-    origin, unit = centres(outlines).mean(axis=0), median(widths(outlines))
-    places = (centres(outlines) - origin) / unit
-    rows = np.column_stack([places, np.ones(len(places))])
-    # The prior holds the slope at zero in a direction along which the tiles do not spread.
-    *slope, level = _solve(rows, (widths(outlines) / unit) ** (2 / 3), trust, 3 * np.eye(2, 3), np.zeros(2))
+    """The plane on which the outlines misfit least, by Gauss-Newton steps that distrust false ones."""
+    origin, unit = centres(outlines).mean(axis=0), np.median(widths(outlines))
     centring = np.array([[1, 0, -origin[0]], [0, 1, -origin[1]], [0, 0, unit]]) / unit
-    return np.asarray(np.array([[1, 0, 0], [0, 1, 0], [*(np.array(slope) / level), 1]]) @ centring)
+    unknowns = np.zeros(len(_PRIOR_WEIGHTS))
+    for _ in range(_STEPS):
+        errors = _plane_from(unknowns, centring).errors(outlines)
+        # At first every outline is far off, so the tolerance narrows as the fit improves.
+        misfits = np.abs(errors).max(axis=1)
+        tolerance = max(_USUAL_MISFIT, 1.5 * np.median(misfits))
+        trust = np.repeat((1 + (misfits / tolerance) ** 4) ** -0.5, 3)
+        nudged = unknowns + _SMALL_CHANGE * np.eye(len(unknowns))
+        changes = [(_plane_from(one, centring).errors(outlines) - errors).ravel() for one in nudged]
+        rows = np.vstack([np.transpose(changes) / _SMALL_CHANGE * trust[:, None], np.diag(_PRIOR_WEIGHTS)])
+        move = np.linalg.lstsq(rows, -np.append(errors.ravel() * trust, unknowns * _PRIOR_WEIGHTS))[0]
+        reach = np.abs(move / _LONGEST_STEP).max()
+        unknowns += move / max(reach, 1)
+        if reach < _SETTLED:
+            break
+    return _plane_from(unknowns, centring)
 
 
-def _without_stretch(tile_axes: Array, trust: Array) -> tuple[Array, float]:
-    """Find the metric in which every tile is one wide, square-cornered, and of one length."""
-
-    def product(one: Array, other: Array, of_length: float) -> Array:
-        mixed = one[:, 0] * other[:, 1] + one[:, 1] * other[:, 0]
-        return np.column_stack(
-            [one[:, 0] * other[:, 0], mixed, one[:, 1] * other[:, 1], np.full(len(one), of_length)]
-        )
-
-    across, along = tile_axes[:, 0], tile_axes[:, 1] / USUAL_LENGTH
-    rows = np.vstack([product(across, across, 0), product(across, along, 0), product(along, along, -1)])
-    # Where all tiles lie parallel, the photo cannot tell their length, and the prior supplies it.
-    xx, xy, yy, square = _solve(
-        rows,
-        np.repeat([1, 0, 0], len(across)),
-        np.tile(trust, 3),
-        np.array([[0, 0, 0, 0.5]]),
-        np.array([0.5]),
+def _plane_from(unknowns: Array, centring: Array) -> Plane:
+    """All zeros is a table seen from straight above, with tiles of the usual length."""
+    slope_right, slope_down, scale, stretch, shear, length = unknowns
+    # A symmetric matrix, so that the view from above is not turned against the photo.
+    upright = np.hypot(1, shear)
+    overhead = np.array(
+        [
+            [np.exp(scale + stretch) * upright, np.exp(scale) * shear, 0],
+            [np.exp(scale) * shear, np.exp(scale - stretch) * upright, 0],
+            [slope_right, slope_down, 1],
+        ]
     )
-    scales, directions = np.linalg.eigh([[xx, xy], [xy, yy]])
-    squaring = np.eye(3)
-    squaring[:2, :2] = directions * np.sqrt(scales.clip(0.1, 10)) @ directions.T
-    return squaring, USUAL_LENGTH * float(np.sqrt(np.clip(square, 0.4, 1.8)))
+    return Plane(overhead @ centring, USUAL_LENGTH * float(np.exp(length)))

@@ -1,48 +1,130 @@
-"""Steps 2 and 3 for one photo: locate and identify, in as many looks as the caller wants."""
+"""Finds a photo's tiles: one look as it is, which gives the table's plane, and one as from overhead."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
+import numpy as np
+
+from vision.geometry import Array, centres, in_tile_frame, widths
+from vision.networks.encodings import BACK
 from vision.networks.runtime import Networks
+from vision.photos import limits
 from vision.photos.photo import Photo
-from vision.tiles.classify import FULL_DETAIL, Sighting, identify
-from vision.tiles.closeup import close_up
-from vision.tiles.detect import WEAK_SCORE, locate
+from vision.stopwatch import Stopwatch
+from vision.tiles.classify import Sighting, classify, outlines_of
+from vision.tiles.detect import Detections, Look, detect
+from vision.tiles.findings import Findings
+from vision.tiles.paint import is_painted, with_colour
+from vision.tiles.plane import Plane, fit_plane
+from vision.tiles.pooling import pooled, same_outlines
+from vision.tiles.refine import with_neighbours_tried, with_unclear_ones_squared
 from vision.tiles.scale import ENOUGH_FOR_THE_SCALE, tile_widths
-from vision.tiles.selection import Survey, outlines_of, weigh
-from vision.tiles.views import View, evened, overhead_view, scaled_view
+from vision.tiles.selection import select
+from vision.tiles.unread import unread_patches
+from vision.tiles.views import overhead_view, scaled_view
 
-# Tile widths in pixels: the first look is quick, and later ones see more.
-FIRST_LOOK = 15
-_LATER_LOOKS = (15, 20, 25)
-# Later looks go this low. A tile far out of focus scores little more, and the classifier can still know it.
-_FAINTEST_SCORE = 0.07
-LOOKS = 1 + len(_LATER_LOOKS)
+# How many pixels wide the detector sees a tile in each look.
+FIRST_LOOK, OVERHEAD_LOOK = 16, 18
+# An overhead view will do if it shows each tile within this share of its true size and shape.
+_MOST_DISTORTION = 0.25
+_MOST_OVERHEAD_LOOKS = 3
+_FIRM_SCORE = 0.5
+# In widths. A detection whose middle lies further out of the frame has too little in it to go by.
+_FURTHEST_OUT = 0.35
+# A back that is off the set's size or shape by more than this share is something else, such as a phone.
+_MOST_BACK_MISFIT = 0.3
+# The best are enough to take in a whole set, and a tiled floor can offer hundreds.
+_MOST_BACKS = 48
 
 
-def surveys(photo: Photo, networks: Networks) -> Iterator[Survey]:
-    """LOOKS surveys, each of which adds another look to those before."""
+def find_tiles(photo: Photo, networks: Networks) -> Findings:
+    watch = Stopwatch()
+    sightings, first_tiles = _first_look(photo, networks)
+    watch.lap("first-look")
+    if not first_tiles:
+        return Findings(photo.size, rejected=sightings, seconds=watch.seconds)
 
-    def look(view: View, detail: float = FULL_DETAIL, least_score: float = _FAINTEST_SCORE) -> list[Sighting]:
-        candidates = locate(view, networks.detector, least_score).within(photo.size)
-        return identify(photo, candidates, networks, detail)
+    # A far tile that the classifier cannot yet read still shows how the table recedes.
+    firm = [one for one in sightings if one.score > _FIRM_SCORE]
+    known = outlines_of(firm) if len(firm) > len(first_tiles) else _whole_outlines(first_tiles)
+    sightings, plane, look = _overhead_look(photo, sightings, known, networks)
+    watch.lap("overhead-look")
 
-    looks: list[list[Sighting]] = []
+    sightings = with_unclear_ones_squared(photo, sightings, plane, networks)
+    sightings = with_neighbours_tried(photo, sightings, plane, look.area, networks)
+    dominoes = select(sightings, plane, photo.size)
+    chosen = same_outlines(outlines_of(sightings), outlines_of(dominoes)).sum(axis=1)
+    rejected = [one for one, is_chosen in zip(sightings, chosen, strict=True) if not is_chosen]
+    if not dominoes:
+        return Findings(photo.size, rejected=rejected, seconds=watch.seconds)
+
+    backs = _backs(photo, look.face_down, dominoes, plane, networks)
+    patches = look.area.unexplained(np.concatenate([outlines_of(dominoes), backs]), photo.size)
+    unread = unread_patches(photo, patches, rejected, plane, networks)
+    foreign = [one for one in dominoes if one.foreign > 0.5]
+    tiles = [one for one in dominoes if one not in foreign]
+    if painted := is_painted(tiles):
+        tiles = [with_colour(one, networks.calibration.colour_weight) for one in tiles]
+    watch.lap("refine")
+    return Findings(photo.size, plane, tiles, foreign, backs, unread, painted, rejected, watch.seconds)
+
+
+def _first_look(photo: Photo, networks: Networks) -> tuple[list[Sighting], list[Sighting]]:
+    """Every sighting, and those that are dominoes, at the first scale that shows enough of them."""
+    sightings, dominoes = list[Sighting](), list[Sighting]()
     for width in tile_widths(photo, networks):
-        # Less detail spares a second decode. This look stands alone only if it finds exactly one whole set.
-        looks = [look(scaled_view(photo, max(photo.size) * FIRST_LOOK / width), FIRST_LOOK, WEAK_SCORE)]
-        if len((found := weigh(photo.size, looks)).tiles) >= ENOUGH_FOR_THE_SCALE:
+        view = scaled_view(photo, max(photo.size) * FIRST_LOOK / width)
+        detections = detect(view, networks.detector).face_up
+        limits.check_tile_count(int((detections.scores > _FIRM_SCORE).sum()))
+        sightings = classify(photo, _in_frame(detections, photo.size), networks)
+        dominoes = select(sightings, None, photo.size)
+        if len(dominoes) >= ENOUGH_FOR_THE_SCALE:
             break
-    if not looks:
-        yield from [Survey(photo.size, [], [])] * LOOKS
-        return
-    yield found
-    for number, tile_pixels in enumerate(_LATER_LOOKS):
-        if found.plane and found.tiles:
-            view = overhead_view(
-                photo, found.plane, outlines_of(found.tiles), tile_pixels, mirrored=number % 2 == 0
-            )
-        else:
-            view = scaled_view(photo, max(photo.size) * tile_pixels / width)
-        looks.append(look(evened(view, tile_pixels) if number == 0 else view))
-        found = weigh(photo.size, looks)
-        yield (found := close_up(photo, found, networks) if number else found)
+    return sightings, dominoes
+
+
+def _overhead_look(
+    photo: Photo, sightings: list[Sighting], known: Array, networks: Networks
+) -> tuple[list[Sighting], Plane, Look]:
+    """A plane that rests on the near tiles alone can be far out. If new tiles show that, look again."""
+    plane = fit_plane(known)
+    for _ in range(_MOST_OVERHEAD_LOOKS):
+        look = detect(overhead_view(photo, plane, known, OVERHEAD_LOOK), networks.detector)
+        sightings = _with_detections(photo, sightings, look.face_up, networks)
+        known = _whole_outlines(select(sightings, None, photo.size) or sightings)
+        seen_from, plane = plane, fit_plane(known)
+        if seen_from.misfits(plane.squared(known)).max() < _MOST_DISTORTION:
+            break
+    return sightings, plane, look
+
+
+def _whole_outlines(dominoes: list[Sighting]) -> Array:
+    """The outline of a hidden tile is a guess, and is used only for want of better."""
+    return outlines_of([one for one in dominoes if one.hidden < 0.5] or dominoes)
+
+
+def _with_detections(
+    photo: Photo, sightings: list[Sighting], detections: Detections, networks: Networks
+) -> list[Sighting]:
+    """Adds a look's detections. One that repeats a plain sighting needs no classifier, and adds its score."""
+    detections = _in_frame(detections, photo.size)
+    plain = [one for one in sightings if one.plain]
+    repeats = same_outlines(outlines_of(plain), detections.outlines)
+    echoes = [replace(plain[old], score=float(detections.scores[new])) for old, new in np.argwhere(repeats)]
+    return pooled(sightings + echoes + classify(photo, detections.where(repeats.sum(axis=0) == 0), networks))
+
+
+def _in_frame(detections: Detections, size: tuple[int, int]) -> Detections:
+    middles = centres(detections.outlines)
+    out = np.maximum(-middles, middles - size).max(axis=1)
+    return detections.where(out < _FURTHEST_OUT * widths(detections.outlines))
+
+
+def _backs(
+    photo: Photo, detections: Detections, dominoes: list[Sighting], plane: Plane, networks: Networks
+) -> Array:
+    offsets = np.abs(in_tile_frame(outlines_of(dominoes), centres(detections.outlines)))
+    free = ~(offsets < 0.5).all(axis=2).any(axis=0)
+    fitting = plane.misfits(detections.outlines) < _MOST_BACK_MISFIT
+    best = detections.where(np.flatnonzero(free & fitting)[:_MOST_BACKS])
+    sightings = classify(photo, _in_frame(best, photo.size), networks)
+    return outlines_of([one for one in sightings if one.classes[BACK] + one.score > 1])

@@ -8,12 +8,11 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from vision.training.mining import false_finds_path, mine_false_finds
-from vision.training.store import Stream, render_scenes
+from vision.training.data.mining import false_finds_path, mine_false_finds
+from vision.training.data.store import Stream, render_scenes
 
 # Training pauses at these shares of its steps to collect the detector's mistakes.
-_PAUSES = (0.1, 0.4)
-_SCENES_A_WHOLE_PHOTO = 60
+_PAUSES = (0.05,)
 _WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     # glibc otherwise hands each large tensor back to the system, and every step pays to map it again.
@@ -33,12 +32,14 @@ def main() -> None:
     parser.add_argument(
         "--run", type=Path, default=Path("runs/main"), help="for scenes, checkpoints and models"
     )
-    parser.add_argument("--seed", type=int, default=1, help="for the scenes and the first weights")
     parser.add_argument(
-        "--scenes", type=int, default=27_000, help="to train on; a twentieth as many calibrate"
+        "--start", type=Path, help="a models folder to go on from, in place of random weights"
     )
-    parser.add_argument("--detector-steps", type=int, default=30_000, help="of 12 scenes each")
-    parser.add_argument("--classifier-steps", type=int, default=36_000, help="of 96 crops each")
+    parser.add_argument("--seed", type=int, default=3, help="for the scenes and the first weights")
+    parser.add_argument("--scenes", type=int, default=5400, help="to train on; a twentieth as many calibrate")
+    parser.add_argument("--rounds", type=int, default=150, help="whole photos, to cut further scenes from")
+    parser.add_argument("--detector-steps", type=int, default=4500, help="of 12 scenes each")
+    parser.add_argument("--classifier-steps", type=int, default=5500, help="of 96 crops each")
     options = parser.parse_args()
     _keep_recipe(options)
     os.environ.update(_WORKER_ENVIRONMENT)
@@ -50,7 +51,7 @@ def main() -> None:
 
 
 def _keep_recipe(options: argparse.Namespace) -> None:
-    recipe = {key: value for key, value in vars(options).items() if key != "run"}
+    recipe = {key: str(value) for key, value in vars(options).items() if key != "run"}
     path = options.run / "recipe.json"
     if path.exists() and json.loads(path.read_text()) != recipe:
         sys.exit(f"{options.run} was begun with {path.read_text()}. Use those options, or another --run.")
@@ -59,28 +60,35 @@ def _keep_recipe(options: argparse.Namespace) -> None:
 
 
 def _train(options: argparse.Namespace) -> None:
-    from vision.training.jobs import Leg, train_classifiers, train_detector
+    from vision.training.fit.jobs import Stage, train_classifiers, train_detector
 
     def render(stream: Stream, count: int) -> list[Path]:
         return render_scenes(options.run / "scenes", options.seed, stream, max(1, count))
 
     shards = render(Stream.TRAINING, options.scenes)
-    shards += render(Stream.WINDOWS, options.scenes // _SCENES_A_WHOLE_PHOTO)
+    shards += render(Stream.WINDOWS, options.rounds)
     for number, share in enumerate((*_PAUSES, 1)):
         if false_finds_path(options.run, number).exists():
             continue
-        leg = Leg(options.run, shards, options.seed, share, threads=max(1, (os.cpu_count() or 1) // 2))
+        stage = Stage(
+            options.run,
+            options.start,
+            shards,
+            options.seed,
+            share,
+            threads=max(1, (os.cpu_count() or 1) // 2),
+        )
         with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
             jobs = [
-                pool.submit(train_detector, leg, options.detector_steps),
-                pool.submit(train_classifiers, leg, options.classifier_steps),
+                pool.submit(train_detector, stage, options.detector_steps),
+                pool.submit(train_classifiers, stage, options.classifier_steps),
             ]
             for job in jobs:
                 job.result()
             if share < 1:
                 mine_false_finds(pool, options.run, shards, number)
 
-    from vision.training.calibrate import calibrate
+    from vision.training.fit.calibrate import calibrate
 
     calibrate(options.run / "models", render(Stream.CALIBRATION, options.scenes // 20))
 

@@ -1,13 +1,14 @@
 """Things on a table that are not face-up Chinese dominoes. Each maker builds one at the origin."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from vision.training.render.cards import cards
-from vision.training.render.lookalikes import dice, mahjong
+from vision.training.render.lookalikes import dice, mahjong, printed_box
 from vision.training.render.paint import (
     any_colour,
     clouds,
@@ -23,19 +24,50 @@ from vision.training.render.stage import Slab
 
 Maker = Callable[[Generator], list[Slab]]
 
+_CHIP_THICKNESS = 0.133
+
 
 def chips(rng: Generator) -> list[Slab]:
-    size = rng.uniform(1.1, 1.9)
-    top = blank(size, size, pick(rng, [RED, BLACK, GREEN, BLUE, off_white(rng), any_colour(rng)]))
-    middle, trim = np.full(2, len(top) / 2), pick(rng, [off_white(rng), any_colour(rng)], [3, 1])
-    for angle in np.linspace(0, 2 * np.pi, int(rng.integers(4, 11)), endpoint=False):
-        disc(top, middle + np.array([len(top) * 0.43, 0]) @ turn(angle), len(top) * 0.075, trim)
-    disc(top, middle, len(top) * rng.uniform(0.15, 0.3), trim, pick(rng, [-1, 1, 2]))
-    scatter = pick(rng, [0.05, 0.6])
+    """A few chips, stacked or spilt."""
+    return _chips(rng, int(rng.integers(1, 6)), rng.uniform(1.1, 1.9), pick(rng, [0.05, 0.6]))
+
+
+def stake(rng: Generator, count: int) -> list[Slab]:
+    """A stack of chips of the usual size: 39 mm across, and 50 mm tall for 15."""
+    return _chips(rng, count, 1.56, 0.035)
+
+
+def any_stake(rng: Generator) -> list[Slab]:
+    return stake(rng, pick(rng, [3, 7, 15], [3, 2, 1]))
+
+
+def _chips(rng: Generator, count: int, size: float, scatter: float) -> list[Slab]:
+    body = pick(rng, [RED, BLACK, GREEN, BLUE, off_white(rng), any_colour(rng)]) + rng.uniform(0, 35)
+    top = blank(size, size, body.clip(0, 255))
+    middle, trim = np.full(2, len(top) / 2), pick(rng, [off_white(rng), any_colour(rng)], [4, 1])
+    side_spots = []
+    for angle in np.linspace(0, 2 * np.pi, pick(rng, [4, 6, 6, 8]), endpoint=False):
+        disc(top, middle + np.array([len(top) * 0.45, 0]) @ turn(angle), len(top) * 0.085, trim)
+        edge = np.array([[0.5, -0.08], [0.5, 0.08], [0.5, 0.08], [0.5, -0.08]]) @ turn(angle) * size
+        side_spots.append((np.column_stack([edge, np.array([0, 0, 1, 1]) * _CHIP_THICKNESS]), trim * 0.8))
+    if rng.random() < 0.6:
+        disc(top, middle, len(top) * rng.uniform(0.15, 0.3), trim, pick(rng, [-1, 1, 2]))
+    chip = replace(solid(top, _CHIP_THICKNESS, size), side=body * 0.7, side_spots=tuple(side_spots))
     return [
-        solid(top, 0.13, size, tuple(rng.normal(0, scatter, 2) * min(n, 1)), rng.uniform(0, 6), n * 0.13)
-        for n in range(rng.integers(1, 6))
+        replace(
+            chip,
+            centre=rng.normal(0, scatter, 2) * min(n, 1),
+            angle=rng.uniform(0, 6),
+            base=n * chip.thickness,
+        )
+        for n in range(count)
     ]
+
+
+def card(rng: Generator) -> list[Slab]:
+    """A plain slip, about as large as a tile."""
+    colour = pick(rng, [off_white(rng) * rng.uniform(0.6, 1), any_colour(rng)])
+    return [solid(blank(rng.uniform(1, 1.3), rng.uniform(2.2, 3), colour), 0.02, 0.02)]
 
 
 def coin(rng: Generator) -> list[Slab]:
@@ -102,5 +134,19 @@ def fingers(rng: Generator) -> list[Slab]:
     return hand
 
 
-CLUTTER: list[Maker] = [chips, chips, coin, dice, dice, cards, cards, mahjong, paper, gadget, cup, fingers]
-COVERS: list[Maker] = [chips, chips, coin, fingers, fingers, fingers, cards, paper]
+CLUTTER: list[Maker] = [
+    chips,
+    any_stake,
+    coin,
+    dice,
+    dice,
+    cards,
+    cards,
+    mahjong,
+    paper,
+    gadget,
+    cup,
+    fingers,
+    printed_box,
+]
+COVERS: list[Maker] = [chips, chips, coin, fingers, fingers, fingers, cards, paper, card]

@@ -1,6 +1,7 @@
 """How people lay out a round."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.random import Generator
@@ -43,30 +44,52 @@ def corners_of(tiles: list[Placed], length: float) -> Array:
     return np.concatenate([one.corners(length) for one in tiles])
 
 
+@dataclass(frozen=True)
+class Manner:
+    """How a table lays its tiles. Lengths are in tile widths."""
+
+    inside: tuple[float, float]  # the range of gaps in a group
+    between: tuple[float, float]  # and of those between a hand's groups
+    askew: float  # the usual turn of a tile, in radians
+    wander: float  # how far a tile may stand out of its row
+
+    @classmethod
+    def tidy(cls, rng: Generator) -> Self:
+        slack = pick(rng, [0.04, 0.12, 0.26], [4, 4, 2])
+        return cls((0, slack), (0.55 + slack, 1.2 + slack), slack * 0.2, slack * 0.7)
+
+    @classmethod
+    def loose(cls, rng: Generator) -> Self:
+        slack = rng.uniform(0.3, 0.85)
+        least = slack * 1.5 + 0.45
+        return cls((0.03, slack), (least, least + rng.uniform(0.4, 2.2)), rng.uniform(0.06, 0.2), 0.5)
+
+
 def lay_out(
-    rng: Generator, played: Round, layout: str, length: float, group_gap: tuple[float, float] = (0.55, 1.2)
+    rng: Generator, played: Round, layout: str, length: float, manner: Manner, least_radius: float = 3
 ) -> list[Placed]:
     """The round's tiles with their places. Seats run clockwise, or in reading order."""
-    slack = pick(rng, [0.04, 0.12, 0.26], [4, 4, 2])
     hands = []
     for seat, player in enumerate(played.players):
-        groups = [_group(rng, tiles, length, slack, seat) for tiles in player.groups]
+        groups = [_group(rng, tiles, length, manner, seat) for tiles in player.groups]
         order = pick(rng, [[0, 1, 2], [2, 1, 0], rng.permutation(3).tolist()])
-        gaps = rng.uniform(*group_gap, 3) + slack * (group_gap[0] > 0.1)
+        gaps = rng.uniform(*manner.between, 3)
         hands.append(_strung([groups[size] for size in order], gaps, length, axis=int(layout == "stacked")))
-    table = _group(rng, played.table, length, slack, TABLE)
-    return (
-        _in_lines(rng, table, hands, length) if layout == "lines" else _round_table(rng, table, hands, length)
-    )
+    table = _group(rng, played.table, length, manner, TABLE)
+    # People leave more room between their hands than between their own groups.
+    room = max(manner.between[1] + 1, 2.3)
+    if layout == "lines":
+        return _in_lines(rng, table, hands, length, room)
+    return _round_table(rng, table, hands, length, room + rng.uniform(0, 1.7), least_radius)
 
 
-def _group(rng: Generator, tiles: tuple[Tile, ...], length: float, slack: float, seat: int) -> list[Placed]:
+def _group(rng: Generator, tiles: tuple[Tile, ...], length: float, manner: Manner, seat: int) -> list[Placed]:
     end_to_end = rng.random() < 0.06
     alone = [
-        [Placed(tile, np.zeros(2), rng.normal(0, slack * 0.2) + end_to_end * np.pi / 2, seat, len(tiles))]
+        [Placed(tile, np.zeros(2), rng.normal(0, manner.askew) + end_to_end * np.pi / 2, seat, len(tiles))]
         for tile in tiles
     ]
-    return _strung(alone, rng.uniform(0, slack, len(tiles)), length, axis=0, wander=slack * 0.7)
+    return _strung(alone, rng.uniform(*manner.inside, len(tiles)), length, axis=0, wander=manner.wander)
 
 
 def _strung(
@@ -83,14 +106,13 @@ def _strung(
 
 
 def _round_table(
-    rng: Generator, table: list[Placed], hands: list[list[Placed]], length: float
+    rng: Generator, table: list[Placed], hands: list[list[Placed]], length: float, room: float, radius: float
 ) -> list[Placed]:
     count = len(hands)
     chairs = pick(rng, [count, count + 1], [3, 1])
     bearings = (np.arange(count) + rng.normal(0, 0.04, count)) * 2 * np.pi / chairs
     askew, reach = rng.normal(0, 0.12, count), rng.uniform(0.95, 1.1, count)
     table = shifted(table, rng.normal(0, 0.5, 2), rng.uniform(0, np.pi))
-    room, radius = rng.uniform(2.3, 4), 3.0
     while True:
         parts = [table] + [
             shifted(
@@ -112,9 +134,13 @@ def _least_room(parts: list[list[Placed]], length: float) -> float:
     )
 
 
-def _in_lines(rng: Generator, table: list[Placed], hands: list[list[Placed]], length: float) -> list[Placed]:
+def _in_lines(
+    rng: Generator, table: list[Placed], hands: list[list[Placed]], length: float, room: float
+) -> list[Placed]:
     a_line = pick(rng, [1, 2])
     lines = [hands[start : start + a_line] for start in range(0, len(hands), a_line)]
-    rows = [table] + [_strung(line, rng.uniform(2.6, 4.5, len(line)), length, axis=0) for line in lines]
+    rows = [table] + [
+        _strung(line, room + rng.uniform(0.3, 2.2, len(line)), length, axis=0) for line in lines
+    ]
     rows = [shifted(row, np.array([rng.normal(0, 0.5), 0]), rng.normal(0, 0.015)) for row in rows]
-    return _strung(rows, rng.uniform(2.1, 3, len(rows)), length, axis=1)
+    return _strung(rows, room + rng.uniform(-0.2, 0.7, len(rows)), length, axis=1)

@@ -15,7 +15,7 @@ _MAP = 96  # smooth maps are drawn this small, then stretched
 def photograph(rng: Generator, image: Array, lights: set[str], tile_pixels: float) -> bytes:
     """The JPEG that a phone would make of a drawn scene, under any of LIGHTS at once."""
     size = (image.shape[1], image.shape[0])
-    gain = spread(1 + clouds(rng, (_MAP, _MAP), (3, 3)) * rng.uniform(0, 0.15)) * rng.uniform(0.75, 1.2)
+    gain = spread(1 + clouds(rng, (_MAP, _MAP), (3, 3)) * rng.uniform(0, 0.15)) * rng.uniform(0.75, 1.25)
     gain *= flat((_MAP, _MAP), 1 + rng.normal(0, 0.05) * np.array([1, 0, -1.4]) + rng.normal(0, 0.02, 3))
     noise = rng.uniform(0, 4)
     if "shadow" in lights:
@@ -30,7 +30,7 @@ def photograph(rng: Generator, image: Array, lights: set[str], tile_pixels: floa
     if "glare" in lights:
         picture += (255 - picture) * spread(cv2.resize(_glare(rng), size))
     if "shake" in lights:
-        picture = cv2.filter2D(picture, -1, _smear(rng, tile_pixels * rng.uniform(0.1, 0.36)))
+        picture = cv2.filter2D(picture, -1, smear(rng, tile_pixels * rng.uniform(0.1, 0.36)))
     picture = cv2.GaussianBlur(
         picture, (0, 0), rng.uniform(0.3, 0.5 + tile_pixels * pick(rng, [0.015, 0.045], [4, 1]))
     )
@@ -71,7 +71,7 @@ def _glare(rng: Generator) -> Array:
     return np.asarray(np.exp(-(offsets**2).sum(axis=-1)) * rng.uniform(0.3, 0.75), np.float32)
 
 
-def _smear(rng: Generator, length: float) -> Array:
+def smear(rng: Generator, length: float) -> Array:
     side = int(length) // 2 * 2 + 3
     kernel = np.zeros((side * 4, side * 4), np.uint8)
     path = np.array([[-0.5, 0], [0, rng.normal(0, 0.08)], [0.5, 0]]) @ turn(rng.uniform(0, np.pi))

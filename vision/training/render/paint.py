@@ -1,8 +1,11 @@
 """Small painting tools that the rest of the renderer shares."""
 
 import colorsys
+import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate
 from typing import TypeVar
 
 import cv2
@@ -15,8 +18,8 @@ T = TypeVar("T")
 
 
 def pick(rng: Generator, options: Sequence[T], weights: Sequence[float] | None = None) -> T:
-    shares = np.cumsum(weights or [1] * len(options))
-    return options[int(np.searchsorted(shares, rng.random() * shares[-1]))]
+    shares = list(accumulate(weights or [1] * len(options)))
+    return options[bisect_left(shares, rng.random() * shares[-1])]
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
@@ -33,7 +36,8 @@ def any_colour(rng: Generator) -> Array:
 
 def turn(angle: float) -> Array:
     """The matrix that turns row vectors clockwise on the screen."""
-    return np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[cos, sin], [-sin, cos]])
 
 
 @cache
@@ -70,7 +74,7 @@ def ink(colour: Array) -> list[float]:
 
 
 def _fixed(points: Array) -> Array:
-    return np.asarray(np.round((points - 0.5) * 16), np.int32)
+    return np.asarray(np.rint(points * 16 - 8), np.int32)
 
 
 def polygon(image: Array, points: Array, colour: Array) -> None:

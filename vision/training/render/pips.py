@@ -1,4 +1,4 @@
-"""Where a maker puts the pips of each face."""
+"""Where a Chinese maker puts the pips of each face."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -8,12 +8,15 @@ from numpy.random import Generator
 from scorer.tiles import Tile
 from vision.training.render.paint import pick
 
+Halves = tuple[int, int]  # how many pips each has, the higher first
+
 
 class Pip(NamedTuple):
     across: float  # from the tile's long middle line
     along: float  # from one end
     diameter: float
-    red: bool
+    red: bool  # on a painted set
+    of_half: int  # how many pips its half has
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class PipPattern:
 
     @classmethod
     def random(cls, rng: Generator) -> Self:
-        length = rng.uniform(1.78, 2.85)
+        length = pick(rng, [rng.uniform(1.7, 2.85), rng.uniform(1.68, 2)], [6, 1])
         largest = min(0.43, (length - 0.1) / 6)
         diameter = rng.uniform(0.17, largest) if rng.random() < 0.55 else largest * rng.uniform(0.82, 1)
         first_row = diameter / 2 + rng.uniform(0.05, min(0.22, (length - 6 * diameter) / 2 + 0.01))
@@ -50,8 +53,8 @@ class PipPattern:
             full if rng.random() < 0.4 else rng.uniform(min(full, max(2 * diameter, 0.72 * full)), full)
         )
         four_span = pick(rng, [min(2 * column, six_span), six_span * rng.uniform(0.6, 1)], [3, 2])
-        one_diameter = diameter if rng.random() < 0.6 else min(0.62, diameter * rng.uniform(1, 1.8))
-        one_row = first_row + pick(rng, [0, rng.uniform(0, six_span / 2)], [3, 1])
+        one_diameter = diameter if rng.random() < 0.5 else rng.uniform(diameter, 0.62)
+        one_row = first_row + pick(rng, [0, rng.uniform(0, six_span / 2), six_span / 2], [4, 1.5, 1.5])
         return cls(
             length=length,
             diameter=diameter,
@@ -71,7 +74,8 @@ class PipPattern:
             swapping_sixes=rng.random() < 0.92,
         )
 
-    def face(self, rng: Generator, tile: Tile) -> list[Pip]:
+    def face(self, rng: Generator, halves: Halves) -> list[Pip]:
+        tile = Tile(*halves)
         near, far = self._half(rng, tile, tile.high), self._half(rng, tile, tile.low)
         if tile.low == 6:
             side = pick(rng, [-1, 1])
@@ -84,11 +88,11 @@ class PipPattern:
 
     def _half(self, rng: Generator, tile: Tile, count: int) -> list[Pip]:
         if count == 1:
-            return [Pip(0, self.one_row, self.one_diameter, True)]
+            return [Pip(0, self.one_row, self.one_diameter, True, 1)]
         diameter = self.four_diameter if count == 4 else self.diameter
         first = self.two_row if count == 2 else self.first_row
         spots = self._spots(rng, count, double=tile.high == tile.low)
-        return [Pip(across, first + along, diameter, count == 4) for across, along in spots]
+        return [Pip(across, first + along, diameter, count == 4, count) for across, along in spots]
 
     def _spots(self, rng: Generator, count: int, double: bool) -> list[tuple[float, float]]:
         def rows(*offsets: float) -> list[tuple[float, float]]:

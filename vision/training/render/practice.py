@@ -1,69 +1,89 @@
 """Small, crowded scenes to train on: every arrangement, and no need to be a legal round."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.random import Generator
 
 from scorer.tiles import FACES
 from vision.geometry import UNIT_CORNERS, Array
+from vision.networks.encodings import HIDDEN
+from vision.training.render.blurring import with_some_tiles_blurred
 from vision.training.render.cards import cards
-from vision.training.render.clutter import CLUTTER, COVERS, paper
+from vision.training.render.clutter import CLUTTER, COVERS, any_stake, paper
+from vision.training.render.finishes import MATERIALS
+from vision.training.render.lamp import Reflection, reflection_in_the_table
 from vision.training.render.light import LIGHTS
-from vision.training.render.lookalikes import mahjong, western_dominoes
+from vision.training.render.lookalikes import dice, mahjong
 from vision.training.render.paint import log_uniform, pick, turn
 from vision.training.render.props import moved
 from vision.training.render.scene import Floor, Scene, shoot
 from vision.training.render.stage import Camera, Slab
-from vision.training.render.tileset import MATERIALS, TileSet
+from vision.training.render.tileset import TileSet
 
 SIDE = 384
 # Shake causes the most misreadings, so it gets the most practice.
-_ODDS = {"shake": 0.27}
+_ODDS = {"shake": 0.2}
 
 Place = tuple[float, float, float]  # x, y and angle
 
 
 def practice_scene(rng: Generator) -> Scene:
-    zoom = log_uniform(rng, *pick(rng, [(22, 48), (10, 22), (48, 75), (75, 230)], [78, 12, 7, 3]))
-    camera = Camera(
-        size=(SIDE, SIDE),
-        zoom=zoom,
-        distance=max(rng.uniform(12, 50), 750 / zoom),
-        tilt=np.radians(pick(rng, [rng.uniform(0, 25), rng.uniform(25, 50), rng.uniform(45, 63)], [4, 3, 3])),
-        roll=pick(rng, [rng.normal(0, 0.1), rng.uniform(0, 2 * np.pi)]),
-    )
-    tiles = TileSet(rng, pick(rng, MATERIALS, [5, 2.8, 2.2]), int(np.clip(zoom * 1.4, 32, 160)))
-    room = min((SIDE / zoom) ** 2, 330)
+    camera = _any_camera(rng)
+    resolution = int(np.clip(camera.zoom * 1.4, 32, 160))
+    tiles = TileSet(rng, pick(rng, MATERIALS, [3.4, 1.7, 0.8, 0.8, 3.3]), resolution)
     floor, slabs = Floor(), list[Slab]()
     square_on = pick(rng, [None, rng.normal(0, 0.05), rng.uniform(0, np.pi)], [2, 1, 1])
 
-    def scatter(make_at_origin: list[Slab]) -> None:
-        slabs.extend(_drop(rng, camera, floor, make_at_origin, square_on))
-
-    tileless = rng.random() < 0.1
-    for _ in range(12 if tileless else pick(rng, [0, 1, 3, 5], [2, 3, 3, 1])):
-        scatter(pick(rng, [*CLUTTER, cards, mahjong, paper, *[western_dominoes] * 3])(rng))
-    if rng.random() < 0.1:
+    tileless = rng.random() < 0.08
+    for _ in range(10 if tileless else pick(rng, [0, 1, 3], [3, 3, 3])):
+        thing = pick(rng, [*CLUTTER, dice, mahjong, any_stake, any_stake])(rng)
+        slabs.extend(_drop(rng, camera, floor, thing, square_on))
+    if rng.random() < 0.08:
         # Tiles may lie on cards or paper, so these claim no floor.
         for _ in range(3):
             slabs.extend(_drop(rng, camera, Floor(), pick(rng, [cards, paper])(rng), square_on))
-    for _ in range(0 if tileless else int(room / 19 * rng.uniform(0.5, 1.3) + 1)):
-        places = _cluster(rng, tiles.length)
-        slabs.extend(_lay(rng, camera, floor, tiles, places, square_on))
-    for slab in [slab for slab in slabs if slab.tile and rng.random() < 0.03]:
+    if rng.random() < 0.22:
+        tiles.reflection = Reflection.random(rng, camera.unproject(rng.random((1, 2)) * SIDE)[0])
+        slabs.extend(reflection_in_the_table(rng, tiles.reflection))
+    room = min((SIDE / camera.zoom) ** 2 / np.sqrt(np.cos(camera.tilt)), 240)
+    for _ in range(0 if tileless else int(room / 17 * rng.uniform(0.5, 1.3) + 1)):
+        slabs.extend(_lay(rng, camera, floor, tiles, _cluster(rng, tiles.length), square_on))
+    for slab in [slab for slab in slabs if slab.label < HIDDEN and rng.random() < 0.03]:
         spot = slab.on_table(rng.uniform(-0.6, 0.6, 2) * slab.size)
         slabs.extend(moved(pick(rng, COVERS)(rng)[:2], spot, rng.uniform(0, 2 * np.pi), slab.height))
-    return shoot(rng, camera, slabs, {light for light in LIGHTS if rng.random() < _ODDS.get(light, 0.17)})
+
+    lights = {light for light in LIGHTS if rng.random() < _ODDS.get(light, 0.13)}
+    scene = replace(shoot(rng, camera, slabs, lights), painted=tiles.finish.red is not None)
+    return with_some_tiles_blurred(rng, scene) if rng.random() < 0.09 else scene
+
+
+def _any_camera(rng: Generator) -> Camera:
+    zoom = log_uniform(rng, *pick(rng, [(24, 48), (11, 24), (48, 75), (75, 230)], [74, 15, 7.5, 3.5]))
+    tilt = pick(rng, [rng.uniform(0, 25), rng.uniform(25, 52), rng.uniform(50, 72)], [4, 3, 3])
+    # A steep view needs a long lens, or this small frame would take in the horizon.
+    focal_pixels = 750 if tilt < 52 else 1800
+    return Camera(
+        size=(SIDE, SIDE),
+        zoom=zoom,
+        distance=max(rng.uniform(12, 50), focal_pixels / zoom),
+        tilt=np.radians(tilt),
+        roll=pick(rng, [rng.normal(0, 0.1), rng.uniform(0, 2 * np.pi)]),
+    )
 
 
 def _cluster(rng: Generator, length: float) -> list[Place]:
-    """Tiles side by side, in a block, or in a chain with some laid across it."""
-    gap, slip = pick(rng, [(0.01, 0.02), (0.05, 0.1), (0.2, 0.2), (0.55, 0.2)], [4, 4, 1.5, 1])
-    shape = pick(rng, ["row", "block", "chain"], [5, 2, 3])
+    """Tiles side by side, in a block, or in a chain that may turn corners."""
+    gap, slip = pick(rng, [(0.01, 0.02), (0.05, 0.1), (0.2, 0.2), (0.5, 0.3)], [4, 3.5, 1.5, 1.5])
+    shape = pick(rng, ["row", "block", "chain", "snake"], [5, 1.7, 2, 1.5])
+    count = pick(rng, [1, 2, 3, 4, 5, 7], [2, 4, 5, 2, 1, 1])
+    if shape == "snake":
+        return _snake(rng, length, count + 1)
     places, reach = [], 0.0
-    for _ in range(pick(rng, [1, 2, 3, 4, 5, 7], [2, 4, 5, 2, 1, 1])):
+    for _ in range(count):
         lengthwise = shape == "chain" and rng.random() < 0.85
         extent = (length if lengthwise else 1) + rng.uniform(0, 2 * gap)
-        angle = rng.normal(0, min(gap, 0.25) * 0.3) + lengthwise * np.pi / 2
+        angle = rng.normal(0, min(gap, 0.35) * 0.35) + lengthwise * np.pi / 2
         places.append((reach + extent / 2, rng.normal(0, slip) * (shape != "block"), angle))
         reach += extent
     if shape == "block":
@@ -71,6 +91,22 @@ def _cluster(rng: Generator, length: float) -> list[Place]:
         apart = pick(rng, [2 * gap, rng.uniform(0.3, 1.2)], [2, 1])
         places += [(x + stagger, length + apart, angle) for x, _, angle in places]
     return [(x - reach / 2, y, angle) for x, y, angle in places]
+
+
+def _snake(rng: Generator, length: float, count: int) -> list[Place]:
+    """Each tile butts its end on the end or the side of the one before, as in a game of dominoes."""
+    floor, places = Floor(), list[Place]()
+    last_half, heading = np.zeros(2), 0.0
+    for _ in range(count):
+        heading += pick(rng, [0, np.pi / 2, -np.pi / 2], [2, 1, 1])
+        forward = np.array([0, 1]) @ turn(heading)
+        centre = last_half + forward * (0.5 + length / 2 + rng.uniform(0.005, 0.04))
+        if not floor.claim(UNIT_CORNERS * (0.9, length - 0.1) @ turn(heading) + centre):
+            break
+        places.append((centre[0], centre[1], heading + rng.normal(0, 0.012)))
+        last_half = centre + forward * (length - 1) / 2
+    middle = np.mean(places, axis=0)
+    return [(x - middle[0], y - middle[1], angle) for x, y, angle in places]
 
 
 def _free_spot(
@@ -102,16 +138,20 @@ def _lay(
     if not found:
         return []
     spot, heading = found
-    face_down = pick(rng, [0, 0.3, 1], [84, 8, 8])
-    layers = int(rng.integers(1, 4)) if face_down == 1 else 1
-    twin = pick(rng, FACES) if rng.random() < 0.12 else None
+    face_down = pick(rng, [0, 0.3, 1], [79, 5, 16])
+    layers = pick(rng, [1, 2, 3], [4, 1, 1]) if face_down == 1 else 1
+    # Two ones look most like other things, so they get more practice.
+    twin = pick(rng, [None, pick(rng, FACES), FACES[0]], [86, 11, 3])
+
+    def slab(centre: Array, angle: float, base: float) -> Slab:
+        if rng.random() < face_down:
+            return tiles.slab(None, centre, angle, base)
+        if tiles.material == "western" and rng.random() < 0.22:
+            return tiles.foreign_slab(centre, angle)
+        return tiles.slab(twin or pick(rng, FACES), centre, angle, base)
+
     return [
-        tiles.slab(
-            None if rng.random() < face_down else twin or pick(rng, FACES),
-            np.array([x, y]) @ turn(heading) + spot,
-            heading + angle,
-            layer * tiles.thickness,
-        )
+        slab(np.array([x, y]) @ turn(heading) + spot, heading + angle, layer * tiles.thickness)
         for x, y, angle in places
         for layer in range(layers)
     ]

@@ -1,22 +1,38 @@
 """Whole rounds, photographed as a player might."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Self
 
 import numpy as np
 from numpy.random import Generator
 
 from scorer.rounds import Round
-from vision.training.render.clutter import CLUTTER, chips
-from vision.training.render.layouts import LAYOUTS, Placed, corners_of, deal, lay_out
+from vision.geometry import Array, axes
+from vision.training.render.clutter import CLUTTER, chips, stake
+from vision.training.render.finishes import MATERIALS
+from vision.training.render.lamp import Reflection, reflection_in_the_table
+from vision.training.render.layouts import LAYOUTS, TABLE, Manner, Placed, corners_of, deal, lay_out
 from vision.training.render.light import LIGHTS
 from vision.training.render.paint import pick
 from vision.training.render.props import moved
 from vision.training.render.scene import Floor, Scene, shoot
 from vision.training.render.stage import Camera, Slab
-from vision.training.render.tileset import MATERIALS, TileSet
+from vision.training.render.tileset import TileSet
 
 _SPRITE_PIXELS = 80
+# In tile widths of 25 mm: how far hands lie from the middle of a table, and how high a seated player
+# holds a phone.
+_HAND_RADII = (9.2, 17.6)
+_CHAIR_HEIGHTS = (15.2, 19.2)
+_STEEPEST = np.radians(70)
+# The focal length as a share of the long side. This is a 24 mm lens, the widest that a phone opens with.
+_SHORTEST_LENS = 0.67
+# A stronger reflection hides white pips from a person too.
+_STRONGEST_FAIR_REFLECTION = 0.55
+_STAKES = {1: 3, 2: 7, 3: 15}
 
 
 @dataclass(frozen=True)
@@ -24,17 +40,22 @@ class Conditions:
     players: int
     material: str
     layout: str
-    light: str
-    tilt: float  # degrees from overhead
+    light: str  # one of LIGHTS, or "lamp"
+    tilt: float  # degrees from overhead, in mid-frame
+    loose: bool = False
+    chair: bool = False  # a wide lens, held low at a table of real size, with stakes beside the groups
 
     @classmethod
     def random(cls, rng: Generator) -> Self:
+        chair = rng.random() < 0.6
         return cls(
-            int(rng.integers(2, 6)),
-            pick(rng, MATERIALS),
-            pick(rng, LAYOUTS),
-            pick(rng, LIGHTS),
-            rng.uniform(0, 50),
+            players=int(rng.integers(2, 6)),
+            material=pick(rng, MATERIALS, [3, 2, 1, 1, 3]),
+            layout="seated" if chair else pick(rng, LAYOUTS),
+            light=pick(rng, [*LIGHTS, "lamp"]),
+            tilt=rng.uniform(25, 56) if chair else rng.uniform(0, 50),
+            loose=rng.random() < 0.5,
+            chair=chair,
         )
 
 
@@ -45,54 +66,97 @@ class Table:
         self.rng, self.conditions = rng, conditions
         self.round = played or deal(rng, conditions.players)
         self.set = TileSet(rng, conditions.material, _SPRITE_PIXELS)
-        self.placed = lay_out(rng, self.round, conditions.layout, self.set.length)
+        self.manner = Manner.loose(rng) if conditions.loose else Manner.tidy(rng)
+        radius = rng.uniform(*_HAND_RADII) if conditions.chair else 3
+        self.placed = lay_out(rng, self.round, conditions.layout, self.set.length, self.manner, radius)
+        if conditions.light == "lamp":
+            self.set.reflection = Reflection.random(
+                rng, pick(rng, self.placed).centre, _STRONGEST_FAIR_REFLECTION
+            )
 
     def aim(self, subject: list[Placed] | None = None, heading: float | None = None) -> Camera:
         """A camera that takes in all of the subject, from near or far."""
         rng, points = self.rng, corners_of(subject or self.placed, self.set.length)
         if heading is None:
             heading = rng.normal(0, 0.08) if self.conditions.layout == "lines" else rng.uniform(0, 2 * np.pi)
-        distance = np.linalg.norm(points, axis=1).max() * rng.uniform(2.3, 3.5)
-        size = pick(rng, [(1600, 1200), (1200, 1600)], [3, 1])
-        camera = Camera(size, 1, distance, np.radians(self.conditions.tilt), heading, rng.normal(0, 0.04))
-        seen = camera.project(points, self.set.thickness) - np.divide(size, 2)
-        zoom = float((size / np.ptp(seen, axis=0)).min()) * rng.uniform(0.6, 0.95)
+        size = (2016, 1512) if self.conditions.chair else pick(rng, [(1600, 1200), (1200, 1600)], [3, 1])
+        fill = rng.uniform(0.8 if self.conditions.chair else 0.6, 0.95)
+        roll = rng.normal(0, 0.04)
+        for distance, tilt in self._viewpoints(float(np.linalg.norm(points, axis=1).max())):
+            camera = Camera(size, 1, distance, tilt, heading, roll)
+            seen = camera.project(points, self.set.thickness) - np.divide(size, 2)
+            zoom = float((size / np.ptp(seen, axis=0)).min()) * fill
+            if zoom * distance > _SHORTEST_LENS * max(size):
+                break
         spare = size - np.ptp(seen, axis=0) * zoom
         shift = -(seen.min(axis=0) + seen.max(axis=0)) / 2 * zoom + spare * rng.uniform(-0.3, 0.3, 2)
         return replace(camera, zoom=zoom, shift=tuple(shift))
+
+    def _viewpoints(self, reach: float) -> Iterator[tuple[float, float]]:
+        """A distance and a tilt, then ever higher ones, for a player whose lens cannot take in the table."""
+        tilt = np.radians(self.conditions.tilt)
+        if not self.conditions.chair:
+            yield reach * self.rng.uniform(2.3, 3.5), tilt
+            return
+        for height in count(self.rng.uniform(*_CHAIR_HEIGHTS)):
+            allowed = min(tilt, np.arctan(np.tan(_STEEPEST) - reach / height))
+            yield height / np.cos(allowed), allowed
 
     def slabs(self) -> list[Slab]:
         return [self.set.slab(one.tile, one.centre, one.angle) for one in self.placed]
 
     def clutter(self, camera: Camera) -> list[Slab]:
-        """Spare tiles face down, stakes and odds and ends, none of which hides a tile."""
-        rng, floor, slabs = self.rng, Floor(), list[Slab]()
+        """Stakes, spare tiles face down, and odds and ends, none of which hides a tile."""
+        rng, on_table, in_view, slabs = self.rng, Floor(), Floor(), list[Slab]()
         for one in self.placed:
-            floor.occupy(one.corners(self.set.length))
-        spares = 6 * (5 - self.conditions.players)
-        things = [self._backs(int(count)) for count in rng.multinomial(spares, [0.6, 0.3, 0.1]) if count]
-        things += [chips(rng) for _ in range(rng.integers(0, 7))]
-        things += [pick(rng, CLUTTER)(rng) for _ in range(rng.integers(0, 5))]
-        for thing in things:
-            for spot in camera.unproject(rng.random((6, 2)) * camera.size):
+            on_table.occupy(one.corners(self.set.length))
+            in_view.occupy(camera.project(one.corners(self.set.length), self.set.thickness))
+
+        def put(thing: list[Slab], spots: Array, clearance: float) -> None:
+            for spot in spots:
                 there = moved(thing, spot, rng.uniform(0, 2 * np.pi))
-                # A tall thing hides what lies behind it.
-                if floor.claim(
-                    np.array([slab.corners for slab in there]), 0.3 + 2.2 * max(slab.height for slab in there)
-                ):
-                    slabs += there
-                    break
+                rims = np.concatenate([slab.on_table(slab.rim) for slab in there])
+                tall = max(slab.height for slab in there)
+                silhouette = np.concatenate([camera.project(rims), camera.project(rims, tall)])
+                if in_view.is_free(silhouette) and on_table.claim(rims, clearance):
+                    slabs.extend(there)
+                    return
+
+        for size, middle in self._group_middles() if self.conditions.chair else []:
+            inwards = -middle / (np.linalg.norm(middle) + 1e-9)
+            steps = self.set.length / 2 + np.array([[1], [1.4], [2], [3]])
+            put(stake(rng, _STAKES[size]), middle + inwards * steps + rng.normal(0, 0.25, (4, 2)), 0)
+        spares = 6 * (5 - self.conditions.players)
+        things = [self._backs(int(pile)) for pile in rng.multinomial(spares, [0.6, 0.3, 0.1]) if pile]
+        things += [chips(rng) for _ in range(rng.integers(0, 5))]
+        things += [pick(rng, CLUTTER)(rng) for _ in range(rng.integers(0, 5))]
+        reach = max(float(np.linalg.norm(one.centre)) for one in self.placed) + 5
+        for thing in things:
+            put(thing, rng.uniform(-reach, reach, (6, 2)), 0.6)
+        if self.set.reflection:
+            slabs += reflection_in_the_table(rng, self.set.reflection)
         return slabs
 
-    def _backs(self, count: int) -> list[Slab]:
+    def _group_middles(self) -> list[tuple[int, Array]]:
+        """Each player's group, as its size and its place."""
+        members = defaultdict[tuple[int, int], list[Array]](list)
+        for one in self.placed:
+            if one.seat != TABLE:
+                members[one.seat, one.group].append(one.centre)
+        return [(size, np.mean(places, axis=0)) for (_, size), places in members.items()]
+
+    def _backs(self, tiles: int) -> list[Slab]:
         layers = int(self.rng.integers(1, 4))
         return [
             self.set.slab(None, np.array([n // layers * 1.03, 0]), 0, n % layers * self.set.thickness)
-            for n in range(count)
+            for n in range(tiles)
         ]
 
     def photograph(self, camera: Camera | None = None, slabs: list[Slab] | None = None) -> Scene:
         camera = camera or self.aim()
-        return shoot(
-            self.rng, camera, (slabs or self.slabs()) + self.clutter(camera), {self.conditions.light}
-        )
+        outlines = np.array([camera.project(one.corners(self.set.length)) for one in self.placed])
+        # Shake and compression are scaled to the smallest tile, so that a person could read them all.
+        smallest = float(np.linalg.svd(axes(outlines) / [[1], [self.set.length]])[1].min())
+        slabs = (slabs or self.slabs()) + self.clutter(camera)
+        scene = shoot(self.rng, camera, slabs, {self.conditions.light}, smallest)
+        return replace(scene, painted=self.set.finish.red is not None)

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from scorer.tiles import Tile
 from vision.geometry import Array
+from vision.networks.encodings import NOT_A_TILE
 from vision.training.render.light import photograph
 from vision.training.render.stage import Camera, Slab, draw
 from vision.training.render.surfaces import surface
@@ -16,23 +16,32 @@ from vision.training.render.surfaces import surface
 
 @dataclass(frozen=True)
 class Scene:
+    """The arrays other than `decoys` have a row for each domino, face up or down."""
+
     jpeg: bytes
-    tiles: list[Tile]
-    outlines: Array  # of each face-up tile
-    covered: Array  # the share of each that other things hide
+    labels: Array  # the pip classifier's class: a face, FOREIGN or BACK
+    outlines: Array
+    covered: Array  # the share that other things hide
+    blurred: Array  # how far each lies in a patch that is blurred past reading, from 0 to 1
     decoys: Array  # outlines of everything else
+    painted: bool = True  # whether the set has the red pips of a Chinese one
 
 
-def shoot(rng: Generator, camera: Camera, slabs: Sequence[Slab], lights: set[str]) -> Scene:
+def shoot(
+    rng: Generator, camera: Camera, slabs: Sequence[Slab], lights: set[str], tile_pixels: float | None = None
+) -> Scene:
+    """Blur and compression are scaled to `tile_pixels`, which is by default the width in mid-frame."""
     image, covered = draw(rng, camera, surface(rng, min(max(camera.size) * 3 // 4, 1024)), slabs)
     outlines = np.array([camera.project(slab.corners, slab.height) for slab in slabs]).reshape(-1, 4, 2)
-    face_up = np.array([slab.tile is not None for slab in slabs], bool)
+    labels = np.array([slab.label for slab in slabs], int)
+    domino = labels != NOT_A_TILE
     return Scene(
-        jpeg=photograph(rng, image, lights, camera.zoom * float(np.sqrt(np.cos(camera.tilt)))),
-        tiles=[slab.tile for slab in slabs if slab.tile],
-        outlines=outlines[face_up],
-        covered=covered[face_up],
-        decoys=outlines[~face_up],
+        jpeg=photograph(rng, image, lights, tile_pixels or camera.zoom * float(np.cos(camera.tilt))),
+        labels=labels[domino],
+        outlines=outlines[domino],
+        covered=covered[domino],
+        blurred=np.zeros(domino.sum()),
+        decoys=outlines[~domino],
     )
 
 
@@ -50,6 +59,10 @@ class Floor:
             return False
         self._taken.append(cv2.boxPoints((centre, size, angle)))
         return True
+
+    def is_free(self, points: Array) -> bool:
+        hull = cv2.convexHull(points.astype(np.float32))
+        return not any(cv2.intersectConvexConvex(hull, other)[0] > 0 for other in self._taken)
 
     def occupy(self, corners: Array) -> None:
         self._taken.append(corners.astype(np.float32))

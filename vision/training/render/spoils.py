@@ -8,14 +8,16 @@ import numpy as np
 
 from scorer.tiles import FULL_SET
 from vision.geometry import Array
-from vision.training.render.clutter import COVERS
-from vision.training.render.layouts import TABLE, Placed, corners_of, lay_out, shifted
+from vision.training.render.blurring import with_tiles_blurred
+from vision.training.render.clutter import COVERS, card, chips
+from vision.training.render.lamp import Reflection
+from vision.training.render.layouts import TABLE, Manner, Placed, corners_of, lay_out, shifted
 from vision.training.render.light import from_jpeg, to_jpeg
-from vision.training.render.lookalikes import western_set
 from vision.training.render.paint import pick, polygon, spread, turn
 from vision.training.render.props import moved
 from vision.training.render.rounds import Table
 from vision.training.render.stage import Camera
+from vision.training.render.tileset import TileSet
 
 
 def _any_tile(table: Table) -> int:
@@ -40,6 +42,31 @@ def covered_tile(table: Table) -> list[bytes]:
     return [table.photograph(slabs=slabs + cover).jpeg]
 
 
+def hidden_tile(table: Table) -> list[bytes]:
+    """A slip of paper lies over the whole of one tile."""
+    slabs = table.slabs()
+    victim, [slip] = slabs[_any_tile(table)], card(table.rng)
+    slip = replace(slip, size=victim.size, rim=victim.rim * 1.04)
+    return [table.photograph(slabs=slabs + moved([slip], victim.centre, victim.angle, victim.height)).jpeg]
+
+
+def chips_on_the_tiles(table: Table) -> list[bytes]:
+    slabs, rng = table.slabs(), table.rng
+    victims = [slabs[number] for number in rng.permutation(len(slabs))[: len(slabs) // 2]]
+    for victim in victims:
+        slabs += moved(
+            chips(rng)[:1], victim.on_table(rng.uniform(-0.4, 0.4, 2) * victim.size), 0, victim.height
+        )
+    return [table.photograph(slabs=slabs).jpeg]
+
+
+def lamp_on_a_hand(table: Table) -> list[bytes]:
+    """The reflection is strong enough to turn black tiles white."""
+    reflection = Reflection.random(table.rng, pick(table.rng, _hand(table, 0)).centre)
+    table.set.reflection = replace(reflection, strength=table.rng.uniform(0.7, 1.3))
+    return [table.photograph().jpeg]
+
+
 def cut_tile(table: Table) -> list[bytes]:
     camera = table.aim()
     corners = _seen(table, camera, table.placed).reshape(-1, 4, 2)
@@ -61,6 +88,26 @@ def hand_partly_out(table: Table) -> list[bytes]:
     hands = [_seen(table, camera, _hand(table, seat))[:, axis] for seat in range(table.conditions.players)]
     middles = min(hands, key=np.max).reshape(-1, 4).mean(axis=1)
     return [_framed_from(table, camera, axis, table.rng.uniform(np.median(middles), middles.max()))]
+
+
+def half_a_tile(table: Table) -> list[bytes]:
+    """Of the outermost hand, the frame leaves only about half of the innermost tile."""
+    camera, axis = table.aim(), int(table.rng.integers(2))
+    hands = [_seen(table, camera, _hand(table, seat))[:, axis] for seat in range(table.conditions.players)]
+    tiles = min(hands, key=np.max).reshape(-1, 4)
+    last = tiles[tiles.max(axis=1).argmax()]
+    return [_framed_from(table, camera, axis, last.max() - np.ptp(last) * table.rng.uniform(0.4, 0.6))]
+
+
+def blurred_hand(table: Table) -> list[bytes]:
+    camera = table.aim()
+    outlines = _seen(table, camera, _hand(table, 0)).reshape(-1, 4, 2)
+    return [with_tiles_blurred(table.rng, table.photograph(camera), outlines).jpeg]
+
+
+def face_down_hand(table: Table) -> list[bytes]:
+    table.placed = [replace(one, tile=None) if one.seat == 0 else one for one in table.placed]
+    return [table.photograph().jpeg]
 
 
 def hand_out(table: Table) -> list[bytes]:
@@ -123,9 +170,8 @@ def hand_twice(table: Table) -> list[bytes]:
 
 
 def groups_run_together(table: Table) -> list[bytes]:
-    table.placed = lay_out(
-        table.rng, table.round, table.conditions.layout, table.set.length, group_gap=(0, 0.06)
-    )
+    touching = Manner(inside=(0, 0.06), between=(0, 0.06), askew=0.01, wander=0.1)
+    table.placed = lay_out(table.rng, table.round, table.conditions.layout, table.set.length, touching)
     return [table.photograph().jpeg]
 
 
@@ -142,9 +188,16 @@ def table_pair_by_a_hand(table: Table) -> list[bytes]:
     return [table.photograph().jpeg]
 
 
-def western_dominoes(table: Table) -> list[bytes]:
-    make = western_set(table.rng)
-    return [table.photograph(slabs=[moved([make()], one.centre, one.angle)[0] for one in table.placed]).jpeg]
+def foreign_tile(table: Table) -> list[bytes]:
+    """A home-made set, in which one tile has a blank or too many pips."""
+    if table.set.material != "western":
+        table.set = TileSet(table.rng, "western", table.set.resolution)
+        table.placed = lay_out(
+            table.rng, table.round, table.conditions.layout, table.set.length, table.manner
+        )
+    slabs, number = table.slabs(), _any_tile(table)
+    slabs[number] = table.set.foreign_slab(slabs[number].centre, slabs[number].angle)
+    return [table.photograph(slabs=slabs).jpeg]
 
 
 def other_game(table: Table) -> list[bytes]:
@@ -161,17 +214,23 @@ def other_game(table: Table) -> list[bytes]:
 
 SPOILS: list[Callable[[Table], list[bytes]]] = [
     covered_tile,
+    hidden_tile,
+    chips_on_the_tiles,
+    lamp_on_a_hand,
     cut_tile,
     spare_tile,
     missing_tile,
     face_down_tile,
     hand_partly_out,
+    half_a_tile,
+    blurred_hand,
+    face_down_hand,
     faint_hand,
     hand_out,
     two_sets,
     hand_twice,
     groups_run_together,
     table_pair_by_a_hand,
-    western_dominoes,
+    foreign_tile,
     other_game,
 ]

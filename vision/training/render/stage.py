@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from scorer.tiles import Tile
 from vision.geometry import UNIT_CORNERS, Array
+from vision.networks.encodings import NOT_A_TILE
 from vision.training.render.paint import polygon, spread, turn
+
+_ARC_POINTS = 5
 
 
 def rounded_box(width: float, length: float, radius: float) -> Array:
-    angles = np.pi + np.arange(4)[:, None] * np.pi / 2 + np.linspace(0, np.pi / 2, 5)
+    angles = np.pi + np.arange(4)[:, None] * np.pi / 2 + np.linspace(0, np.pi / 2, _ARC_POINTS)
     hubs = UNIT_CORNERS * (width - 2 * radius, length - 2 * radius)
     arcs = hubs[:, None] + radius * np.stack([np.cos(angles), np.sin(angles)], axis=-1)
     return np.asarray(arcs.reshape(-1, 2))
@@ -32,7 +35,9 @@ class Slab:
     angle: float
     base: float
     thickness: float
-    tile: Tile | None = None
+    label: int = NOT_A_TILE  # the pip classifier's class
+    # Spots on the sides, such as a die's pips: each a polygon (x, y, height above the base), and its colour.
+    side_spots: tuple[tuple[Array, Array], ...] = ()
 
     @property
     def height(self) -> float:
@@ -41,7 +46,7 @@ class Slab:
     def on_table(self, points: Array) -> Array:
         return np.asarray(points @ turn(self.angle) + self.centre)
 
-    @property
+    @cached_property
     def corners(self) -> Array:
         return self.on_table(UNIT_CORNERS * self.size)
 
@@ -58,12 +63,23 @@ class Camera:
     roll: float = 0
     shift: tuple[float, float] = (0, 0)
 
-    def project(self, points: Array, height: float = 0) -> Array:
-        x, y = (points @ turn(self.heading)).T
-        depth = np.maximum(self.distance - y * np.sin(self.tilt) - height * np.cos(self.tilt), 0.5)
-        seen = np.stack([x, y * np.cos(self.tilt) - height * np.sin(self.tilt)], axis=-1)
-        scaled = seen * (self.zoom * self.distance / depth)[:, None]
-        return np.asarray(scaled @ turn(self.roll) + np.array(self.size) / 2 + self.shift)
+    @cached_property
+    def _lens(self) -> tuple[Array, Array, Array]:
+        """What a place on the table, a height, and neither add to a point's (right, down, depth)."""
+        cos, sin, focal = np.cos(self.tilt), np.sin(self.tilt), self.zoom * self.distance
+        to_sensor = np.eye(3)
+        to_sensor[:2, :2] = turn(self.roll) * focal
+        by_place = turn(self.heading) @ np.array([[1, 0, 0], [0, cos, -sin]]) @ to_sensor
+        return by_place, np.array([0, -sin, -cos]) @ to_sensor, np.array([0, 0, self.distance])
+
+    @cached_property
+    def _middle(self) -> Array:
+        return np.asarray(np.array(self.size) / 2 + self.shift)
+
+    def project(self, points: Array, height: float | Array = 0) -> Array:
+        by_place, by_height, origin = self._lens
+        seen = points @ by_place + (np.multiply.outer(height, by_height) + origin)
+        return np.asarray(seen[:, :2] / np.maximum(seen[:, 2:], 0.5) + self._middle)
 
     def unproject(self, pixels: Array) -> Array:
         back = _homography(self.project(UNIT_CORNERS * 4), UNIT_CORNERS * 4)
@@ -78,6 +94,8 @@ def draw(rng: Generator, camera: Camera, surface: Array, slabs: Sequence[Slab]) 
     """The picture, and for each slab the share of its top that other slabs cover."""
     image = _ground(rng, camera, surface)
     _cast_shadows(rng, camera, image, slabs)
+    # The sides that face one way are lit, and those that face the other are in shade.
+    side_light = rng.normal(0, 0.13, 2)
     owners = np.full(image.shape[:2], -1, np.int16)
     areas = np.zeros(len(slabs))
     # Along any ray a higher top hides a lower one, and at one height tops hide sides.
@@ -85,7 +103,7 @@ def draw(rng: Generator, camera: Camera, surface: Array, slabs: Sequence[Slab]) 
     for _, level in groupby(by_height, key=lambda n: slabs[n].height):
         numbers = list(level)
         for number in numbers:
-            _draw_sides(camera, image, owners, slabs[number])
+            _draw_sides(camera, image, owners, slabs[number], side_light)
         for number in numbers:
             areas[number] = _draw_top(camera, image, owners, slabs[number], number)
     seen = np.bincount(owners[owners >= 0], minlength=len(slabs))
@@ -103,6 +121,8 @@ def _cast_shadows(rng: Generator, camera: Camera, image: Array, slabs: Sequence[
     fall = rng.normal(0, 0.7, 2)
     shade = np.zeros(image.shape[:2], np.uint8)
     for slab in slabs:
+        if slab.base > 2:
+            continue
         rim = slab.on_table(slab.rim)
         swept = camera.project(np.concatenate([rim + fall * slab.base, rim + fall * min(slab.height, 2)]))
         polygon(shade, _hull(swept), np.array([255]))
@@ -115,11 +135,27 @@ def _hull(points: Array) -> Array:
     return cv2.convexHull(points.astype(np.float32)).reshape(-1, 2)
 
 
-def _draw_sides(camera: Camera, image: Array, owners: Array, slab: Slab) -> None:
+def _draw_sides(camera: Camera, image: Array, owners: Array, slab: Slab, light: Array) -> None:
     rim = slab.on_table(slab.rim)
-    hull = _hull(np.concatenate([camera.project(rim, slab.base), camera.project(rim, slab.height)]))
+    lower, upper = camera.project(rim, slab.base), camera.project(rim, slab.height)
+    hull = _hull(np.concatenate([lower, upper]))
     polygon(image, hull, slab.side)
     cv2.fillConvexPoly(owners, hull.astype(np.int32), (-1,))
+    # The four straight sides run between the rim's rounded corners.
+    for start in range(_ARC_POINTS - 1, len(rim), _ARC_POINTS) if slab.thickness > 0.2 else []:
+        end = (start + 1) % len(rim)
+        wall, run = np.array([lower[start], lower[end], upper[end], upper[start]]), rim[end] - rim[start]
+        if _faces_the_camera(wall):
+            polygon(image, wall, slab.side * (1 + light @ run / (np.hypot(*run) + 1e-6)))
+    for points, colour in slab.side_spots:
+        spot = camera.project(slab.on_table(points[:, :2]), slab.base + points[:, 2])
+        if _faces_the_camera(spot):
+            polygon(image, spot, colour)
+
+
+def _faces_the_camera(points: Array) -> bool:
+    """For a patch of a side, whose points run along the rim first and then up."""
+    return bool(cv2.contourArea(points.astype(np.float32), oriented=True) > 0)
 
 
 def _draw_top(camera: Camera, image: Array, owners: Array, slab: Slab, number: int) -> int:

@@ -22,14 +22,19 @@ from vision.training.render.paint import (
 def surface(rng: Generator, side: int) -> Array:
     """A square 8-bit texture, sometimes with the table's edge and a floor beyond it."""
     texture = _material(rng, side)
-    if rng.random() < 0.2:
-        edge = int(side * rng.uniform(0.1, 0.4))
-        texture[:edge] = _material(rng, side)[:edge] * rng.uniform(0.4, 1)
+    if rng.random() < 0.25:
+        beyond = np.ones((side, side), np.uint8)
+        radius = side * log_uniform(rng, 0.45, 3)
+        centre = np.array([side / 2, radius + side * rng.uniform(0.05, 0.35)])
+        cv2.circle(beyond, centre.astype(int).tolist(), int(radius), (0,), -1)
+        floor = pick(rng, [_material, _flagstones], [2, 3])(rng, side) * rng.uniform(0.4, 1)
+        texture[beyond > 0] = floor[beyond > 0]
     return np.asarray(texture.clip(0, 255).astype(np.uint8))
 
 
 def _material(rng: Generator, side: int) -> Array:
-    return pick(rng, [_wood, _felt, _checks, _dots, _print, _stone], [9, 4, 2, 1, 2, 2])(rng, side)
+    makers = [_wood, _felt, _checks, _chequers, _flagstones, _dots, _print, _stone]
+    return pick(rng, makers, [9, 5, 1.5, 2, 2, 0.8, 1.7, 2])(rng, side)
 
 
 def _wood(rng: Generator, side: int) -> Array:
@@ -64,6 +69,24 @@ def _checks(rng: Generator, side: int) -> Array:
 
     share = spread(stripes()[:, None] * 0.5 + stripes() * pick(rng, [0, 0.5, 0.5]))
     return np.asarray(_felt(rng, side) * (1 - share) + flat((side, side), any_colour(rng)) * share)
+
+
+def _chequers(rng: Generator, side: int) -> Array:
+    steps = np.arange(side) // max(3, int(side * log_uniform(rng, 0.015, 0.16)))
+    pale = hsv(rng.uniform(30, 70), rng.uniform(0, 0.2), rng.uniform(0.7, 1))
+    colours = np.array([any_colour(rng), pick(rng, [pale, any_colour(rng)], [4, 1])])
+    return np.asarray(colours[(steps[:, None] + steps) % 2])
+
+
+def _flagstones(rng: Generator, side: int) -> Array:
+    """A tiled floor. Seen past the table's edge, its slabs can be as large as tiles, and as long."""
+    pitch, joint = side * log_uniform(rng, 0.025, 0.2), rng.uniform(0.04, 0.16)
+    longer = pick(rng, [1, rng.uniform(1, 2.4)])
+    rows, columns = (np.arange(side) % (pitch * stretch) < max(1, pitch * joint) for stretch in (1, longer))
+    stone = pick(rng, [_stone, _wood, _felt])(rng, side)
+    grout = pick(rng, [stone[0, 0] * rng.uniform(0.2, 0.7), any_colour(rng)], [3, 1])
+    stone[rows[:, None] | columns] = grout
+    return stone
 
 
 def _dots(rng: Generator, side: int) -> Array:

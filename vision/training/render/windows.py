@@ -3,46 +3,57 @@
 Most of a real photo is bare table. A detector that knows only crowded scenes sees tiles in its grain.
 """
 
-from itertools import product
-
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.geometry import Array, widths
-from vision.tiles.views import View, evened
+from vision.geometry import UNIT_CORNERS, Array, between_pixel_middles, centres, mapped, overhang, widths
+from vision.networks.encodings import HIDDEN, OUT_OF_FRAME
+from vision.tiles.plane import fit_plane
 from vision.training.render.light import from_jpeg, to_jpeg
 from vision.training.render.paint import log_uniform
 from vision.training.render.practice import SIDE
 from vision.training.render.rounds import Conditions, Table
 from vision.training.render.scene import Scene
 
-_MOST_WINDOWS = 12
+_WINDOWS_WITH_TILES, _BARE_WINDOWS = 7, 5
 
 
 def window_scenes(rng: Generator) -> list[Scene]:
+    """Windows of the photo as it is, or as the detector's second look has it: from overhead."""
     whole = Table(rng, Conditions.random(rng)).photograph()
-    tile_pixels, pixels = log_uniform(rng, 28, 46), from_jpeg(whole.jpeg)
-    scale = max(tile_pixels / float(np.median(widths(whole.outlines))), (SIDE + 1) / min(pixels.shape[:2]))
-    pixels = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    # One of the looks is at a copy with evened contrast, where the grain is stronger still.
-    if rng.random() < 0.25:
-        pixels = evened(View(pixels, np.eye(3)), tile_pixels).pixels
-    starts = [np.linspace(0, side - SIDE, round(side / SIDE), dtype=int) for side in pixels.shape[1::-1]]
-    corners = rng.permutation(np.array(list(product(*starts))))[:_MOST_WINDOWS]
-    return [_window(whole, pixels, scale, corner) for corner in corners]
+    tile_pixels, pixels = log_uniform(rng, 28, 40), from_jpeg(whole.jpeg)
+    tiles = whole.outlines[whole.labels < HIDDEN]
+    scale = tile_pixels / float(np.median(widths(tiles)))
+    to_view = np.diag([scale, scale, 1])
+    if rng.random() < 0.6:
+        to_view = np.diag([tile_pixels, tile_pixels, 1]) @ fit_plane(tiles).overhead
+    middles = mapped(centres(tiles), to_view)
+    frame = (UNIT_CORNERS + 0.5) * pixels.shape[1::-1]
+    anywhere = rng.dirichlet(np.full(4, 0.5), _BARE_WINDOWS) @ frame
+    spots = np.concatenate([rng.permutation(middles)[:_WINDOWS_WITH_TILES], mapped(anywhere, to_view)])
+    corners = spots - SIDE * rng.uniform(0.2, 0.8, spots.shape)
+    return [
+        _window(whole, pixels, np.array([[1, 0, -x], [0, 1, -y], [0, 0, 1]]) @ to_view) for x, y in corners
+    ]
 
 
-def _window(whole: Scene, pixels: Array, scale: float, corner: Array) -> Scene:
-    left, top = corner
-    outlines, decoys = whole.outlines * scale - corner, whole.decoys * scale - corner
+def _window(whole: Scene, pixels: Array, to_window: Array) -> Scene:
+    outlines, decoys = mapped(whole.outlines, to_window), mapped(whole.decoys, to_window)
     inside = _in_view(outlines)
+    window = cv2.warpPerspective(
+        pixels, between_pixel_middles(to_window), (SIDE, SIDE), borderValue=OUT_OF_FRAME
+    )
+    # A spare that the photo's own frame cuts is partly hidden, wherever the window's edge lies.
+    covered = np.where(overhang(whole.outlines, pixels.shape[1::-1]) > 0, 1, whole.covered)
     return Scene(
-        jpeg=to_jpeg(pixels[top : top + SIDE, left : left + SIDE], 92),
-        tiles=[tile for tile, shows in zip(whole.tiles, inside, strict=True) if shows],
+        jpeg=to_jpeg(window, 92),
+        labels=whole.labels[inside],
         outlines=outlines[inside],
-        covered=whole.covered[inside],
+        covered=covered[inside],
+        blurred=whole.blurred[inside],
         decoys=decoys[_in_view(decoys)],
+        painted=whole.painted,
     )
 
 

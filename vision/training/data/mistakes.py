@@ -16,17 +16,17 @@ _CROP_GRID = np.stack(np.meshgrid(np.arange(CROP_WIDTH), np.arange(CROP_HEIGHT))
 
 
 def in_frame_share(outlines: Array, side: int) -> Array:
-    points = _face_points(outlines)
+    points = face_points(outlines)
     return np.asarray(((points > 0) & (points < side)).all(axis=2).mean(axis=1))
 
 
-def _face_points(outlines: Array) -> Array:
+def face_points(outlines: Array) -> Array:
     return np.asarray(centres(outlines)[:, None] + _FACE_GRID @ axes(outlines))
 
 
 def likely_mistakes(rng: Generator, scene: Scene) -> Array:
     """What a detector might offer in error: other things, parts of two tiles, bare table."""
-    width = float(np.median(widths(scene.outlines))) if scene.tiles else rng.uniform(20, 50)
+    width = float(np.median(widths(scene.outlines))) if len(scene.outlines) else rng.uniform(20, 50)
     offers = [from_axes(rng.uniform(0, SIDE, 2), turn(rng.uniform(0, 7)) * [[width], [2.4 * width]])]
     for decoy in rng.permutation(scene.decoys)[:1]:
         tile_shaped = axes(decoy) * [
@@ -35,7 +35,7 @@ def likely_mistakes(rng: Generator, scene: Scene) -> Array:
         ]
         shape = pick(rng, [axes(decoy), tile_shaped * rng.uniform(0.5, 1.1)], [3, 2])
         offers.append(nudge(from_axes(centres(decoy), shape)[None], rng.normal(0, 0.05, 6))[0])
-    if scene.tiles:
+    if len(scene.outlines):
         side, sign = rng.uniform(0.4, 0.8), pick(rng, [-1, 1])
         astride = [
             (sign * side, 0, 0, 0, 0, 0),
@@ -60,7 +60,7 @@ def off_tiles(scene: Scene, mistakes: Array) -> Array:
 
 def cut_some_by_a_frame(rng: Generator, scene: Scene, mistakes: Array, crops: Array) -> None:
     """Blank part of some crops. If only tiles were ever cut, any strip of table at the frame would be one."""
-    offsets = np.abs(in_tile_frame(scene.outlines, _face_points(mistakes).reshape(-1, 2)))
+    offsets = np.abs(in_tile_frame(scene.outlines, face_points(mistakes).reshape(-1, 2)))
     on_tiles = (offsets < 0.5).all(axis=2).any(axis=0).reshape(-1, len(_FACE_GRID)).mean(axis=1)
     # With part of a tile in it, a cut mistake would look just like a cut tile.
     for number in np.flatnonzero((on_tiles < 0.15) & (rng.random(len(mistakes)) < 0.35)):

@@ -9,9 +9,9 @@ import numpy as np
 from scorer.errors import DoubtfulRoundError
 from scorer.rounds import Round
 from vision.table.readings import Reading
+from vision.training.data.store import Stream
 from vision.training.render.rounds import Conditions, Table
 from vision.training.render.spoils import SPOILS, hand_out
-from vision.training.store import Stream
 
 Mark = Literal["right", "check", "wrong"]
 

@@ -4,8 +4,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.networks.encodings import CROP_HEIGHT, CROP_WIDTH, HIDDEN, NOT_A_TILE, RED_CLASS, RED_COUNTS
-from vision.training.examples import Crops
+from vision.networks.encodings import (
+    CLASS_COUNT,
+    CROP_HEIGHT,
+    CROP_WIDTH,
+    FOREIGN,
+    HIDDEN,
+    NUDGE_SCALE,
+    RED_COUNTS,
+)
+from vision.training.data.crops import NO_COLOUR, Crops
+
+_COLOUR_CROPS = 40
 
 
 class CropNet(nn.Module):
@@ -40,17 +50,20 @@ class Classifiers(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         pip_layers = [(16, 4, 2), (32, 3, 1), (48, 3, 2), (48, 3, 1), (64, 3, 2), (64, 3, 1)]
-        self.pips = CropNet(pip_layers, 160, NOT_A_TILE + 1 + 6)
+        self.pips = CropNet(pip_layers, 160, CLASS_COUNT + 6)
         self.colour = CropNet([(16, 4, 2), (32, 3, 2), (32, 3, 2), (32, 3, 1)], 64, len(RED_COUNTS))
 
 
 def classifier_loss(model: Classifiers, crops: Crops) -> Tensor:
-    pixels, classes, nudges = map(torch.from_numpy, crops)
-    logits, moves = model.pips(pixels).split([NOT_A_TILE + 1, 6], dim=1)
-    face = classes < HIDDEN
-    reds = torch.from_numpy(RED_CLASS)[classes[face]]
+    pixels, classes, red_classes, nudges = map(torch.from_numpy, crops)
+    logits, moves = model.pips(pixels).split([CLASS_COUNT, 6], dim=1)
+    whole = (classes < HIDDEN) | (classes == FOREIGN)
+    # Colour is the easier lesson, so a part of the batch will do.
+    coloured = (red_classes != NO_COLOUR).nonzero()[:_COLOUR_CROPS, 0]
     return (
         functional.cross_entropy(logits, classes, label_smoothing=0.002)
-        + functional.cross_entropy(model.colour(pixels[face]), reds, label_smoothing=0.002)
-        + 4 * functional.l1_loss(moves[face] / 10, nudges[face])
+        + functional.cross_entropy(
+            model.colour(pixels[coloured]), red_classes[coloured], label_smoothing=0.002
+        )
+        + 4 * functional.l1_loss(moves[whole] / NUDGE_SCALE, nudges[whole])
     )

@@ -1,6 +1,6 @@
-# A narrow one-class YOLO with a single 8 px output level. The photo is scaled to suit it, so it
-# needs no others. The box branch's eight numbers (4 * reg_max) hold a parallelogram: see tensors.py.
-nc: 1
+# A narrow YOLO with a single 8 px output level. The photo is scaled to suit it, so it
+# needs no others. The box branch's eight numbers (4 * reg_max) hold a parallelogram: see encodings.py.
+nc: 3 # face up, face down, and the area map
 reg_max: 2
 activation: torch.nn.ReLU()
 backbone:

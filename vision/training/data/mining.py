@@ -9,18 +9,20 @@ import numpy as np
 from tqdm import tqdm
 
 from vision.geometry import Array
+from vision.networks.encodings import brighten
 from vision.networks.runtime import Network
 from vision.tiles.detect import detect
-from vision.training.examples import VIEW
-from vision.training.mistakes import off_tiles
+from vision.tiles.views import View
+from vision.training.data.mistakes import off_tiles
+from vision.training.data.store import load_scenes
+from vision.training.data.views import VIEW
 from vision.training.render.light import from_jpeg
 from vision.training.render.practice import SIDE
-from vision.training.store import load_scenes
 
-_LEAST_SCORE = 0.22
+_LEAST_SCORE = 0.15
 
 
-def mine_false_finds(pool: Executor, run: Path, shards: list[Path], leg: int) -> None:
+def mine_false_finds(pool: Executor, run: Path, shards: list[Path], stage: int) -> None:
     found = pool.map(partial(_mine_shard, run / "models/detector.onnx"), shards)
     by_scene = [
         outlines
@@ -33,11 +35,11 @@ def mine_false_finds(pool: Executor, run: Path, shards: list[Path], leg: int) ->
         scenes=np.repeat(np.arange(len(by_scene)), list(map(len, by_scene))),
         outlines=np.concatenate(by_scene),
     )
-    draft.replace(false_finds_path(run, leg))
+    draft.replace(false_finds_path(run, stage))
 
 
-def false_finds_path(run: Path, leg: int | str) -> Path:
-    return run / f"false-finds-{leg}.npz"
+def false_finds_path(run: Path, stage: int | str) -> Path:
+    return run / f"false-finds-{stage}.npz"
 
 
 def load_false_finds(run: Path, scene_count: int) -> list[Array]:
@@ -53,6 +55,7 @@ def _mine_shard(weights: Path, shard: Path) -> list[Array]:
     cv2.setNumThreads(1)
     detector, by_scene = Network(weights, threads=1), []
     for scene in load_scenes([shard]):
-        outlines, scores = detect(cv2.resize(from_jpeg(scene.jpeg), (VIEW, VIEW)), detector)
-        by_scene.append(off_tiles(scene, outlines[scores > _LEAST_SCORE] * (SIDE / VIEW)))
+        pixels = brighten(cv2.resize(from_jpeg(scene.jpeg), (VIEW, VIEW)))
+        outlines, scores = detect(View(pixels, np.diag([SIDE / VIEW, SIDE / VIEW, 1])), detector).face_up
+        by_scene.append(off_tiles(scene, outlines[scores > _LEAST_SCORE]))
     return by_scene

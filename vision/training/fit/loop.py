@@ -1,6 +1,5 @@
 """The training loop, with checkpoints."""
 
-import math
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,13 +10,13 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from vision.training.muon import Muon
+from vision.training.fit.muon import Muon
 
 Model = TypeVar("Model", bound=nn.Module)
 Batch = TypeVar("Batch")
 
 _STEPS_A_CHECKPOINT = 250
-_PEAK_RATE = 3e-3
+_PEAK_RATE = 2e-3
 _WEIGHT_DECAY = 0.05
 # Without these instructions, bfloat16 is slower than full precision.
 _HAS_BF16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
@@ -87,4 +86,5 @@ def fit(
 
 
 def _rate(step: int, steps: int) -> float:
-    return _PEAK_RATE * min((step + 1) / 150, 0.005 + 0.5 * (1 + math.cos(math.pi * step / steps)))
+    """A short rise, a plateau, and over the second half a straight fall."""
+    return _PEAK_RATE * min((step + 1) / 100, 1, 0.005 + 2 * (1 - step / steps))

@@ -19,8 +19,8 @@ from vision.networks.runtime import SHIPPED, load_networks
 from vision.photos.photo import open_photos
 from vision.pipeline import examine_round
 from vision.table.readings import Reading
+from vision.training.evaluate.trials import Mark, Trial, trial
 from vision.training.render.rounds import Conditions
-from vision.training.trials import Mark, Trial, trial
 
 _CELL, _COLUMNS, _MOST_CELLS = 400, 5, 60
 _MARKS: tuple[Mark, ...] = ("right", "check", "wrong")
@@ -40,15 +40,17 @@ _FACETS: dict[str, Callable[[Conditions], str]] = {
     "set": lambda seen: seen.material,
     "players": lambda seen: str(seen.players),
     "layout": lambda seen: seen.layout,
+    "laid": lambda seen: "loosely" if seen.loose else "tidily",
+    "camera": lambda seen: "from a chair" if seen.chair else "from further off",
 }
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
-        prog="python -m vision.training.measure",
+        prog="python -m vision.training.evaluate",
         description=__doc__,
         epilog="Exits with 1 if any round is wrong. Example: python -m "
-        "vision.training.measure --models runs/main/models",
+        "vision.training.evaluate --models runs/main/models",
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
     parser.add_argument("--rounds", type=int, default=1000, help="fair rounds")

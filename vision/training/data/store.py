@@ -11,12 +11,11 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from scorer.tiles import FACES
 from vision.training.render.practice import practice_scene
 from vision.training.render.scene import Scene
 from vision.training.render.windows import window_scenes
 
-_SHARD = 100
+_SCENES_A_SHARD, _WHOLE_PHOTOS_A_SHARD = 100, 10
 
 
 class Stream(IntEnum):
@@ -31,7 +30,8 @@ class Stream(IntEnum):
 
 def render_scenes(folder: Path, seed: int, stream: Stream, count: int) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
-    batches = [range(start, min(start + _SHARD, count)) for start in range(0, count, _SHARD)]
+    size = _WHOLE_PHOTOS_A_SHARD if stream == Stream.WINDOWS else _SCENES_A_SHARD
+    batches = [range(start, min(start + size, count)) for start in range(0, count, size)]
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         shards = pool.map(partial(_render_shard, folder, seed, stream), batches)
         return list(tqdm(shards, f"render {stream.name.lower()}", len(batches), unit="shard", mininterval=2))
@@ -50,12 +50,14 @@ def _render_shard(folder: Path, seed: int, stream: Stream, numbers: range) -> Pa
     draft = path.with_suffix(".draft.npz")
     np.savez(
         draft,
-        counts=[(len(scene.jpeg), len(scene.tiles), len(scene.decoys)) for scene in scenes],
+        counts=[(len(scene.jpeg), len(scene.labels), len(scene.decoys)) for scene in scenes],
         jpegs=np.frombuffer(b"".join(scene.jpeg for scene in scenes), np.uint8),
-        faces=np.array([FACES.index(tile) for scene in scenes for tile in scene.tiles], int),
+        labels=np.concatenate([scene.labels for scene in scenes]),
         outlines=np.concatenate([scene.outlines for scene in scenes]),
         covered=np.concatenate([scene.covered for scene in scenes]),
+        blurred=np.concatenate([scene.blurred for scene in scenes]),
         decoys=np.concatenate([scene.decoys for scene in scenes]),
+        painted=[scene.painted for scene in scenes],
     )
     return draft.replace(path)
 
@@ -65,9 +67,9 @@ def load_scenes(shards: list[Path]) -> Iterator[Scene]:
         with np.load(path) as shard:
             byte_ends, tile_ends, decoy_ends = shard["counts"].cumsum(axis=0)[:-1].T
             columns = (
-                np.split(shard["jpegs"], byte_ends),
-                *(np.split(shard[key], tile_ends) for key in ("faces", "outlines", "covered")),
+                [jpeg.tobytes() for jpeg in np.split(shard["jpegs"], byte_ends)],
+                *(np.split(shard[key], tile_ends) for key in ("labels", "outlines", "covered", "blurred")),
                 np.split(shard["decoys"], decoy_ends),
+                shard["painted"].tolist(),
             )
-        for jpeg, faces, outlines, covered, decoys in zip(*columns, strict=True):
-            yield Scene(jpeg.tobytes(), [FACES[face] for face in faces], outlines, covered, decoys)
+        yield from (Scene(*row) for row in zip(*columns, strict=True))

@@ -1,0 +1,116 @@
+"""From the networks' answers to tiles and their doubts."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scorer import Tile
+from vision.geometry import UNIT_CORNERS, axes, from_axes
+from vision.inspection import CLASS_NAMES
+from vision.networks.encodings import (
+    HIDDEN,
+    RED_CLASS,
+    RED_COUNTS,
+    decode_axes,
+    encode_axes,
+    nudge,
+    nudge_between,
+)
+from vision.table.naming import name_as_one_set
+from vision.tiles.classify import Sighting
+from vision.tiles.findings import Findings
+from vision.tiles.packing import Packing
+from vision.tiles.paint import is_painted, with_colour
+from vision.tiles.selection import select
+from vision.training.render.paint import turn
+
+SIZE = (900, 900)
+
+
+def sighting(odds, red=None, along=0, score=0.9):
+    """`along` places it on a line of tiles that lie end to end, in lengths."""
+    classes = np.array([odds.get(name, 1e-9) for name in CLASS_NAMES])
+    reds = np.bincount(RED_CLASS, classes[:HIDDEN]) if red is None else np.equal(RED_COUNTS, red) * 1.0
+    outline = 100 + 40 * (UNIT_CORNERS + np.array([0, along])) * (1, 2.4)
+    return Sighting(outline, score, classes, reds.clip(1e-3))
+
+
+def named(*sightings, painted=True):
+    verdicts = name_as_one_set([Findings(SIZE, tiles=list(sightings), painted=painted)])
+    return [(str(verdict.ranking[0]), verdict.doubt) for verdict in verdicts]
+
+
+@given(st.floats(0, 6.3), st.floats(5, 40), st.floats(1.7, 2.9), st.floats(-0.8, 0.8))
+def test_the_outline_encoding_round_trips(angle, width, length, skew):
+    tile_axes = np.array([[1, 0], [skew, length]]) @ turn(angle) * width
+    [decoded] = decode_axes(encode_axes(tile_axes))
+    # A half turn is the same tile.
+    assert np.allclose(decoded, tile_axes) or np.allclose(decoded, -tile_axes)
+    assert np.allclose(axes(from_axes(np.array([3, 4]), decoded)), decoded)
+
+
+@given(st.lists(st.floats(-0.3, 0.3), min_size=6, max_size=6))
+def test_a_nudge_round_trips(numbers):
+    outline = sighting({}).outline[None]
+    assert np.allclose(nudge_between(outline, nudge(outline, np.array(numbers))), [numbers])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_packing_finds_the_heaviest_set_without_a_clash(seed):
+    rng = np.random.default_rng(seed)
+    weights, clashes = rng.uniform(0.1, 5, 9), np.triu(rng.random((9, 9)) < 0.3, 1)
+    sets = (list(items) for size in range(10) for items in combinations(range(9), size))
+    due = max(
+        (items for items in sets if not clashes[np.ix_(items, items)].any()), key=lambda s: weights[s].sum()
+    )
+    assert Packing(weights, clashes | clashes.T).best() == due
+
+
+def test_a_chain_is_not_read_across_its_seam():
+    astride = sighting({"3:3": 1}, along=0.5, score=0.97)
+    chosen = select([sighting({"6:3": 1}), astride, sighting({"3:1": 1}, along=1)], None, SIZE)
+    assert named(*chosen) == [("6:3", None), ("3:1", None)]
+
+
+def test_two_equal_outlines_that_read_the_pips_otherwise_are_a_doubt():
+    [(_, doubt)] = named(*select([sighting({"6:3": 1}), sighting({"3:3": 1}, along=0.5)], None, SIZE))
+    assert doubt == "unsure-face"
+
+
+@pytest.mark.parametrize(("overlap", "doubt"), [(0.03, None), (0.2, "unsure-face")])
+def test_outlines_that_claim_the_same_row_of_pips_are_doubted(overlap, doubt):
+    chosen = select([sighting({"4:3": 1}), sighting({"6:6": 1}, along=1 - overlap)], None, SIZE)
+    assert named(*chosen) == [("4:3", doubt), ("6:6", doubt)]
+
+
+def test_the_set_settles_a_close_call():
+    assert named(sighting({"5:4": 1}), sighting({"5:4": 0.6, "6:4": 0.4}))[1] == ("6:4", None)
+
+
+def test_the_set_never_overrules_a_clear_reading():
+    assert named(sighting({"5:4": 1}), sighting({"5:4": 0.99, "6:4": 0.01}))[1] == ("5:4", "extra-copy")
+
+
+@pytest.mark.parametrize(("painted", "doubt"), [(True, "colour-clash"), (False, None)])
+def test_red_pips_that_do_not_fit_the_face_are_a_doubt_in_a_painted_set(painted, doubt):
+    assert named(sighting({"6:5": 1}, red=4), painted=painted) == [("6:5", doubt)]
+
+
+def test_colour_decides_between_faces_that_the_pips_leave_open():
+    assert Tile(5, 4).red_pips == 4
+    assert named(with_colour(sighting({"5:4": 0.4, "5:5": 0.6}, red=4), weight=1)) == [("5:4", None)]
+
+
+@pytest.mark.parametrize(("reds", "painted"), [((4, 1, 0), True), ((4, 0, 0), False), ((0, 0, 0), False)])
+def test_the_whole_photo_says_whether_a_set_is_painted(reds, painted):
+    tiles = [sighting({face: 1}, red) for face, red in zip(("6:4", "5:1", "4:4"), reds, strict=True)]
+    assert is_painted([*tiles, sighting({"5:5": 1})]) == painted
+
+
+def test_an_unsure_tile_far_paler_than_the_rest_is_put_down_to_a_lamp():
+    washed = replace(sighting({"6:5": 0.6, "5:5": 0.4}), shade=220)
+    assert named(sighting({"2:2": 1}), sighting({"3:3": 1}), washed)[2] == ("6:5", "glare")

@@ -1,0 +1,78 @@
+"""Names each tile: the likeliest face that one set allows, and any doubt of it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from scorer.tiles import FACES, Tile
+from vision.geometry import Array
+from vision.networks.encodings import RED_CLASS, RED_COUNTS
+from vision.table.doubts import Code
+from vision.tiles.classify import Sighting
+from vision.tiles.findings import Findings
+
+# A face is taken without asking at this calibrated probability.
+SURE = 0.98
+# The set may choose between close readings, but not overrule one this clear.
+_CLEAR = 0.8
+_MOST_HIDDEN = 0.3
+_MOST_FOREIGN = 0.1
+_LEAST_PRESENCE = 0.8
+# The colour classifier objects when it gives the face's red count less than this.
+LEAST_RED_SUPPORT = 0.1
+# In grey levels. A face this much paler than most of the photo's is mirroring a lamp.
+_GLARE = 50
+
+
+class Verdict(NamedTuple):
+    ranking: tuple[Tile, ...]  # every face, likeliest first
+    confidence: float
+    red_pips: int
+    doubt: Code | None
+
+
+def name_each(findings: Findings) -> list[Verdict]:
+    """Without assuming that the tiles come from one set."""
+    return [judge(sighting, findings) for sighting in findings.tiles]
+
+
+def name_as_one_set(photos: Sequence[Findings]) -> list[Verdict]:
+    """Deal the set to the surest tiles first. Only a tile beyond doubt uses up a copy."""
+    tiles = [(sighting, findings) for findings in photos for sighting in findings.tiles]
+    verdicts = [judge(*tile) for tile in tiles]
+    copies_left = np.array([face.copies for face in FACES])
+    for number in sorted(range(len(tiles)), key=lambda number: -verdicts[number].confidence):
+        verdicts[number] = verdict = judge(*tiles[number], allowed=copies_left > 0)
+        if not verdict.doubt:
+            copies_left[FACES.index(verdict.ranking[0])] -= 1
+    return verdicts
+
+
+def judge(sighting: Sighting, findings: Findings, allowed: Array | None = None) -> Verdict:
+    """Name one tile, from all faces or from those that a mask allows."""
+    odds = sighting.faces
+    one_too_many = allowed is not None and odds[~allowed].sum() > _CLEAR
+    if allowed is not None and not one_too_many:
+        odds = odds * allowed / odds[allowed].sum()
+    order = np.argsort(-odds)
+    face, likelihood = int(order[0]), float(odds[order[0]])
+
+    unsure = likelihood < SURE or sighting.presence < _LEAST_PRESENCE or sighting.foreign > _MOST_FOREIGN
+    clash = findings.painted and sighting.reds[RED_CLASS[face]] < LEAST_RED_SUPPORT
+    covered = sighting.hidden > _MOST_HIDDEN
+    in_glare = sighting.shade > np.median([one.shade for one in findings.tiles]) + _GLARE
+    reasons: list[tuple[bool, Code]] = [
+        (sighting.cut, "cut-tile"),
+        (covered, "covered-tile"),
+        (bool(in_glare and (unsure or clash)), "glare"),
+        (one_too_many, "extra-copy"),
+        (unsure or sighting.contested, "unsure-face"),
+        (clash, "colour-clash"),
+    ]
+    return Verdict(
+        ranking=tuple(FACES[number] for number in order),
+        confidence=likelihood * sighting.presence * (1 - sighting.hidden - sighting.foreign),
+        red_pips=RED_COUNTS[sighting.reds.argmax()] if findings.painted else FACES[face].red_pips,
+        doubt=next((code for applies, code in reasons if applies), None),
+    )

@@ -1,0 +1,23 @@
+"""All that was found in one photo."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vision.geometry import Array
+from vision.tiles.area import Patch
+from vision.tiles.classify import Sighting
+from vision.tiles.plane import Plane
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    size: tuple[int, int]
+    plane: Plane | None = None  # None where no face-up domino was found
+    tiles: list[Sighting] = field(default_factory=list)
+    foreign: list[Sighting] = field(default_factory=list)
+    backs: Array = field(default_factory=lambda: np.empty((0, 4, 2)))  # outlines of face-down tiles
+    unread: list[Patch] = field(default_factory=list)
+    painted: bool = False
+    rejected: list[Sighting] = field(default_factory=list)
+    seconds: dict[str, float] = field(default_factory=dict)  # by step, for a person who inspects

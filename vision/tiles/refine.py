@@ -1,0 +1,74 @@
+"""Better outlines for what is still unclear. Most misreadings come from an outline that is slightly off."""
+
+import numpy as np
+
+from vision.geometry import Array, centres, in_tile_frame
+from vision.networks.runtime import Networks
+from vision.photos.photo import Photo
+from vision.tiles.area import AreaMap
+from vision.tiles.classify import Sighting, ask_classifiers, classify, outlines_of
+from vision.tiles.detect import Detections
+from vision.tiles.plane import Plane
+from vision.tiles.pooling import pooled, same_outlines
+from vision.tiles.selection import select
+
+# Even odds, so that a tile that the detector did not outline counts only if the classifier is sure.
+_GUESS_SCORE = 0.45
+# A guess is worth classifying if the area map marks this share of it.
+_LEAST_MARKED = 0.6
+# Each tile that is found so offers places of its own, this many times over.
+_MOST_STEPS = 3
+_MOST_GUESSES = 40
+_WRONG_LENGTH = 0.12
+# Below this presence, no better outline would make a sighting a tile.
+_HOPELESS = 0.05
+
+
+def with_unclear_ones_squared(
+    photo: Photo, sightings: list[Sighting], plane: Plane, networks: Networks
+) -> list[Sighting]:
+    """Unclear sightings are read again from outlines of the set's exact size and shape."""
+    plain = [one for one in sightings if one.plain]
+    # What is hidden stays so: another outline could only leave out the thing that covers it.
+    unclear = [one for one in sightings if not one.plain and one.presence > _HOPELESS and one.hidden < 0.5]
+    unclear = [one for one in unclear if not _lie_on(one.outline[None], plain)[0]]
+    if not unclear:
+        return sightings
+    outlines, scores = outlines_of(unclear), np.array([one.score for one in unclear])
+    # An outline of the wrong length mostly has one end right.
+    off = np.abs(plane.errors(outlines)[:, 1]) > _WRONG_LENGTH
+    squared = Detections(
+        np.concatenate([plane.squared(outlines[~off]), plane.squared_from_each_end(outlines[off])]),
+        np.concatenate([scores[~off], scores[off], scores[off]]),
+    )
+    return pooled(sightings + classify(photo, squared, networks))
+
+
+def with_neighbours_tried(
+    photo: Photo, sightings: list[Sighting], plane: Plane, area: AreaMap, networks: Networks
+) -> list[Sighting]:
+    """Where the area map marks a place beside a tile, and no plain tile lies, try an outline there."""
+    tried = np.empty((0, 4, 2))
+    for _ in range(_MOST_STEPS):
+        chosen = select(sightings, plane, photo.size)
+        plain = [one for one in chosen if one.plain]
+        places = plane.beside(outlines_of(plain))
+        places = places[area.share_of(places) > _LEAST_MARKED]
+        places = places[~_lie_on(places, plain) & ~same_outlines(places, tried).any(axis=1)][:_MOST_GUESSES]
+        if not len(places):
+            break
+        tried = np.concatenate([tried, places])
+        corrected = ask_classifiers(photo, places, networks).outlines
+        guesses = classify(photo, Detections(corrected, np.full(len(places), _GUESS_SCORE)), networks)
+        hidden = [one for one in chosen if one.hidden > 0.5]
+        guesses = [one for one in guesses if one.plain and not _lie_on(one.outline[None], hidden)[0]]
+        sightings = pooled(sightings + guesses)
+    return sightings
+
+
+def _lie_on(outlines: Array, tiles: list[Sighting]) -> Array:
+    """Whether the middle of either half of each outline lies on one of the tiles."""
+    ends = outlines.reshape(-1, 2, 2, 2).mean(axis=2)
+    halves = (ends + centres(outlines)[:, None]) / 2
+    offsets = np.abs(in_tile_frame(outlines_of(tiles), halves.reshape(-1, 2)))
+    return np.asarray((offsets < 0.5).all(axis=2).any(axis=0).reshape(-1, 2).any(axis=1))

@@ -1,0 +1,47 @@
+"""Where tiles lie that cannot be read: patches of the area map that are large, or that both networks see."""
+
+import numpy as np
+
+from vision.geometry import Array, centres, mapped
+from vision.networks.encodings import BLURRED, HIDDEN
+from vision.networks.runtime import Networks
+from vision.photos.photo import Photo
+from vision.tiles.area import Patch
+from vision.tiles.classify import Sighting, classify, outlines_of
+from vision.tiles.detect import Detections
+from vision.tiles.plane import Plane
+
+# In widths. Patches this near each other are added up, since a blur leaves some parts plainer than others.
+_NEARBY = 6
+# In tiles. Chips and patterned cloth make smaller patches than this, and a blurred row larger ones.
+_TOO_LARGE_FOR_CLUTTER = 2.8
+# A smaller patch counts if the pip classifier too sees a cut or a blurred tile there, with this probability.
+_AGREEMENT = 0.6
+# In widths: how near a patch's middle a sighting must lie to speak for it.
+_ON_THE_PATCH = 1.3
+_MOST_PATCHES = 12
+
+
+def unread_patches(
+    photo: Photo, patches: list[Patch], rejected: list[Sighting], plane: Plane, networks: Networks
+) -> list[Patch]:
+    patches = patches[:_MOST_PATCHES]
+    if not patches:
+        return []
+    points = np.array([patch.point for patch in patches])
+    totals = (_distances(points, points, plane) < _NEARBY) @ [patch.tiles for patch in patches]
+    # The detector need not outline a blur, so outlines are tried on each patch, turned every way.
+    probes = plane.turned_about(points)
+    sightings = rejected + classify(photo, Detections(probes, np.zeros(len(probes))), networks)
+    on_patch = _distances(points, centres(outlines_of(sightings)), plane) < _ON_THE_PATCH
+    blurred = (on_patch * [one.classes[BLURRED] for one in sightings]).max(axis=1) > _AGREEMENT
+    # A probe lies askew on whatever is there, so only the detector's own outlines can show a cut tile.
+    hidden = [one.classes[HIDDEN] * (one.score > 0) for one in sightings]
+    cut = ((on_patch * hidden).max(axis=1) > _AGREEMENT) & [patch.at_the_frame for patch in patches]
+    unread = (totals > _TOO_LARGE_FOR_CLUTTER) | (blurred & (totals > 1)) | cut
+    return [patch for patch, counts in zip(patches, unread, strict=True) if counts]
+
+
+def _distances(points: Array, others: Array, plane: Plane) -> Array:
+    offsets = mapped(points, plane.overhead)[:, None] - mapped(others, plane.overhead)
+    return np.asarray(np.linalg.norm(offsets, axis=2))

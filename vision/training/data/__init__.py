@@ -1,0 +1,1 @@
+"""Rendered scenes on disk, and the batches that are made of them."""

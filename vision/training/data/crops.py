@@ -1,0 +1,98 @@
+"""Scenes turned into the classifiers' batches, cut afresh each time."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from vision.geometry import USUAL_LENGTH, Array, axes, centres, from_axes, overhang, widths
+from vision.networks.encodings import (
+    BACK,
+    BLURRED,
+    HIDDEN,
+    NOT_A_TILE,
+    RED_CLASS,
+    nudge,
+    nudge_between,
+    straighten,
+)
+from vision.training.data.mistakes import cut_some_by_a_frame, in_frame_share, likely_mistakes
+from vision.training.data.variation import at_times_softened, greyed, recoloured
+from vision.training.render.light import from_jpeg
+from vision.training.render.practice import SIDE
+from vision.training.render.scene import Scene
+
+NO_COLOUR = -1
+# In pixels for each tile width, the way that the tile is foreshortened most. Less shows no pips.
+_LEAST_DETAIL = 8
+# The detector's usual errors, in the six numbers of `nudge`.
+_USUAL_SLIP = (0.075, 0.035, 0.07, 0.03, 0.1, 0.045)
+
+
+class Crops(NamedTuple):
+    pixels: Array
+    classes: Array
+    red_classes: Array  # NO_COLOUR where there is no face, or the crop is grey
+    nudges: Array
+
+
+def crop_batches(
+    rng: Generator, scenes: Sequence[Scene], false_finds: Sequence[Array], size: int
+) -> Iterator[Crops]:
+    """`false_finds` holds, for each scene, outlines that the detector offered where no tile lies."""
+    while True:
+        # Many scenes are mixed, or a batch would show only a few sets.
+        numbers = rng.integers(len(scenes), size=2 * size)
+        pool = [_crops(rng, scenes[number], false_finds[number]) for number in numbers]
+        mixed = Crops(*map(np.concatenate, zip(*pool, strict=True)))
+        count = len(mixed.classes)
+        for chosen in rng.permutation(count)[: count // size * size].reshape(-1, size):
+            yield Crops(*(column[chosen] for column in mixed))
+
+
+def _crops(rng: Generator, scene: Scene, false_finds: Array) -> Crops:
+    outlines, classes = _tiles_to_name(rng, scene)
+    slips = rng.normal(0, _USUAL_SLIP, (len(outlines), 6)) * rng.uniform(0.2, 1.3, (len(outlines), 1))
+    # Where tiles lie end to end, the detector may misplace the seam by a row of pips.
+    slips[:, [1, 5]] += rng.uniform(-0.16, 0.16, (len(outlines), 2)) * (rng.random((len(outlines), 1)) < 0.04)
+    seen = nudge(outlines, slips)
+    offered = rng.permutation(false_finds)[:2]
+    offered = nudge(offered, rng.normal(0, 0.03, (len(offered), 6)))
+    mistakes = _any_way_up(rng, np.concatenate([likely_mistakes(rng, scene), offered]))
+
+    picture, grey = recoloured(rng, from_jpeg(scene.jpeg), scene.painted), rng.random() < 0.03
+    picture = at_times_softened(rng, greyed(picture) if grey else picture, scene.outlines)
+    pixels = straighten(picture, np.concatenate([seen, mistakes]))
+    cut_some_by_a_frame(rng, scene, mistakes, pixels[len(seen) :])
+
+    classes = np.concatenate([classes, np.full(len(mistakes), NOT_A_TILE)])
+    red_classes = np.full(len(classes), NO_COLOUR)
+    if not grey:
+        faces = classes < HIDDEN
+        red_classes[faces] = RED_CLASS[classes[faces]] if scene.painted else 0
+    nudges = np.concatenate([nudge_between(seen, outlines), np.zeros((len(mistakes), 6))])
+    return Crops(pixels, classes, red_classes, nudges.astype(np.float32))
+
+
+def _tiles_to_name(rng: Generator, scene: Scene) -> tuple[Array, Array]:
+    """Tiles whose class is beyond dispute, each mirrored and turned at random."""
+    in_frame, reach = in_frame_share(scene.outlines, SIDE), overhang(scene.outlines, (SIDE, SIDE))
+    face_up, sharp, chance = scene.labels != BACK, scene.blurred < 0.05, rng.random(len(reach))
+    whole = face_up & sharp & (scene.covered < 0.06) & (reach < 0.14)
+    hidden = (scene.covered > 0.12) | ((in_frame < 0.85) & (chance < 0.25))
+    hidden &= face_up & sharp & (in_frame > 0.25) & (scene.covered < 0.6) & ~whole
+    blurred = face_up & (scene.blurred > 0.95) & (in_frame > 0.8) & (chance < 0.6)
+    back = ~face_up & (scene.covered < 0.3) & (in_frame > 0.6) & (chance < 0.3)
+    classes = np.select([hidden, blurred], [HIDDEN, BLURRED], scene.labels)
+
+    detail = np.linalg.svd(axes(scene.outlines) / [[1], [USUAL_LENGTH]], compute_uv=False)[:, 1]
+    large_enough = (widths(scene.outlines) > 13) & (detail > _LEAST_DETAIL)
+    usable = np.flatnonzero((whole | hidden | blurred | back) & large_enough)
+    # Decoding a scene costs more than a crop does, so its tiles may each be cut twice.
+    chosen = np.tile(rng.permutation(usable), 2)[:16]
+    return _any_way_up(rng, scene.outlines[chosen]), classes[chosen]
+
+
+def _any_way_up(rng: Generator, outlines: Array) -> Array:
+    return from_axes(centres(outlines), axes(outlines) * rng.choice([-1, 1], (len(outlines), 2, 1)))

@@ -1,0 +1,27 @@
+"""Changes that make a stored scene look new each time it is used."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.geometry import Array, widths
+from vision.training.render.paint import spread
+
+
+def recoloured(rng: Generator, pixels: Array, painted: bool) -> Array:
+    # Only a painted set has a colour that means something.
+    if not painted and rng.random() < 0.35:
+        pixels = cv2.transform(pixels, np.eye(3)[rng.permutation(3)])
+    curves = np.linspace(0, 1, 256)[:, None] ** rng.uniform(0.8, 1.2) * rng.normal(255, 12, 3)
+    return cv2.LUT(pixels, curves.clip(0, 255).astype(np.uint8)[:, None])
+
+
+def greyed(pixels: Array) -> Array:
+    return spread(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
+
+
+def at_times_softened(rng: Generator, pixels: Array, outlines: Array) -> Array:
+    """A little out of focus, though a person could still read the tiles."""
+    if not len(outlines) or rng.random() > 0.05:
+        return pixels
+    return cv2.GaussianBlur(pixels, (0, 0), float(np.median(widths(outlines))) * rng.uniform(0.04, 0.11))

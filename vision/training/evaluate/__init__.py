@@ -1,0 +1,1 @@
+"""Measures weights on rendered rounds."""

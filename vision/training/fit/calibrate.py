@@ -1,0 +1,110 @@
+"""Fits the calibration on scenes that training never saw, with the detector's own outlines."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from tqdm import tqdm
+
+from vision.geometry import Array, centres, in_tile_frame, overhang, widths
+from vision.networks.encodings import HIDDEN, RED_CLASS
+from vision.networks.runtime import Calibration, Networks, load_networks, softmax
+from vision.photos.photo import Photo
+from vision.table.naming import LEAST_RED_SUPPORT, SURE
+from vision.tiles.classify import ask_classifiers
+from vision.tiles.detect import detect
+from vision.tiles.search import FIRST_LOOK
+from vision.tiles.views import scaled_view
+from vision.training.data.store import load_scenes
+from vision.training.render.scene import Scene
+
+_TEMPERATURES = np.arange(0.5, 2.5, 0.05).round(2).tolist()
+_WEIGHTS = np.arange(0, 1.01, 0.05).round(2).tolist()
+_BANDS = (0, 0.5, 0.9, 0.98, 0.999, 1.01)
+
+
+class Examples(NamedTuple):
+    face_logits: Array
+    colour_logits: Array
+    faces: Array  # the true ones
+    painted: Array
+
+    def reds(self, calibration: Calibration) -> Array:
+        return softmax(self.colour_logits / calibration.colour_temperature)
+
+    def odds(self, calibration: Calibration) -> Array:
+        colour = self.colour_logits[:, RED_CLASS] / calibration.colour_temperature * self.painted[:, None]
+        return softmax(self.face_logits / calibration.pip_temperature + calibration.colour_weight * colour)
+
+
+def calibrate(models: Path, shards: list[Path]) -> None:
+    path = models / "calibration.json"
+    path.write_text("{}")
+    networks = load_networks(models)
+    scenes = tqdm(list(load_scenes(shards)), "calibrate", unit="scene", mininterval=2)
+    by_scene = list(filter(None, (_examples_in(scene, networks) for scene in scenes)))
+    if not by_scene:
+        print("The detector finds no tiles yet, so the calibration stays neutral.")
+        return
+    examples = Examples(*map(np.concatenate, zip(*by_scene, strict=True)))
+    true_reds = RED_CLASS[examples.faces] * examples.painted
+    colour_heat = min(
+        _TEMPERATURES, key=lambda heat: _surprise(examples.reds(Calibration(1, heat)), true_reds)
+    )
+    fitted = min(
+        (Calibration(heat, colour_heat, weight) for heat in _TEMPERATURES for weight in _WEIGHTS),
+        key=lambda one: _surprise(examples.odds(one), examples.faces),
+    )
+    path.write_text(json.dumps(asdict(fitted), indent=2) + "\n")
+    _report_confidence(examples.odds(fitted), examples.faces)
+    _report_colour(fitted, Examples(*(column[examples.painted] for column in examples)))
+
+
+def _surprise(odds: Array, truth: Array) -> float:
+    return float(-np.log(odds[np.arange(len(truth)), truth] + 1e-12).mean())
+
+
+def _examples_in(scene: Scene, networks: Networks) -> Examples | None:
+    """Each whole tile that the detector finds."""
+    photo = Photo(scene.jpeg)
+    whole = (scene.labels < HIDDEN) & (scene.covered < 0.05) & (scene.blurred < 0.05)
+    whole &= (widths(scene.outlines) > 14) & (overhang(scene.outlines, photo.size) < 0)
+    if not whole.any():
+        return None
+    side = max(photo.size) * FIRST_LOOK / float(np.median(widths(scene.outlines[whole])))
+    outlines, scores = detect(scaled_view(photo, side), networks.detector).face_up
+    outlines = outlines[scores > 0.5]
+    offsets = np.abs(in_tile_frame(scene.outlines[whole], centres(outlines)))
+    tiles, detections = np.nonzero((offsets < 0.25).all(axis=2))
+    if not len(detections):
+        return None
+    answers = ask_classifiers(photo, outlines[detections], networks)
+    faces = scene.labels[whole][tiles]
+    return Examples(
+        answers.pip_logits[:, :HIDDEN], answers.colour_logits, faces, np.full(len(faces), scene.painted)
+    )
+
+
+def _report_confidence(odds: Array, faces: Array) -> None:
+    stated, right = odds.max(axis=1), odds.argmax(axis=1) == faces
+    bands = np.digitize(stated, _BANDS)
+    print("| stated confidence | tiles | mean stated | right |\n| --- | --- | --- | --- |")
+    for band in np.unique(bands):
+        within = bands == band
+        shares = f"{stated[within].mean():.2%} | {right[within].mean():.2%}"
+        print(f"| from {_BANDS[band - 1]} | {within.sum()} | {shares} |")
+
+
+def _report_colour(fitted: Calibration, painted: Examples) -> None:
+    alone, both = painted.odds(Calibration(fitted.pip_temperature, colour_weight=0)), painted.odds(fitted)
+    support = painted.reds(fitted)[np.arange(len(both)), RED_CLASS[both.argmax(axis=1)]]
+    print(f"\n| on {len(both)} painted tiles | doubted | misread | misread with no doubt |")
+    print("| --- | --- | --- | --- |")
+    for name, odds, objected in (
+        ("pips alone", alone, False),
+        ("pips and colour", both, support < LEAST_RED_SUPPORT),
+    ):
+        doubted, misread = (odds.max(axis=1) < SURE) | objected, odds.argmax(axis=1) != painted.faces
+        print(f"| {name} | {doubted.sum()} | {misread.sum()} | {(misread & ~doubted).sum()} |")

@@ -1,0 +1,99 @@
+"""The two training jobs, each from rendered shards to ONNX files. They run side by side."""
+
+import warnings
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import cv2
+import torch
+from safetensors.torch import load_model, save_file
+from torch import nn
+
+from vision.networks.encodings import CROP_HEIGHT, CROP_WIDTH
+from vision.training.data.crops import crop_batches
+from vision.training.data.mining import load_false_finds
+from vision.training.data.store import load_scenes
+from vision.training.data.views import VIEW, view_batches
+from vision.training.fit.classifiers import Classifiers, classifier_loss
+from vision.training.fit.detector import Detector, detector_loss
+from vision.training.fit.loop import fit
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A stretch of training: from the checkpoints in `run` up to `share` of all the steps."""
+
+    run: Path
+    start: Path | None  # a models folder to go on from
+    shards: list[Path]
+    seed: int
+    share: float
+    threads: int
+
+
+def train_detector(stage: Stage, steps: int) -> None:
+    torch.manual_seed(stage.seed)
+    model = Detector()
+    _use_threads(stage.threads)
+    if stage.start:
+        load_model(model, stage.start / "detector.safetensors")
+    batches = partial(view_batches, scenes=list(load_scenes(stage.shards)), size=12)
+    pause = round(steps * stage.share)
+    fit(model, detector_loss, batches, stage.run / "detector.pt", stage.seed, steps, pause)
+    export_detector(model, stage.run / "models")
+
+
+def train_classifiers(stage: Stage, steps: int) -> None:
+    torch.manual_seed(stage.seed)
+    model = Classifiers()
+    _use_threads(stage.threads)
+    if stage.start:
+        for name, network in model.named_children():
+            load_model(network, stage.start / f"{name}.safetensors")
+    scenes = list(load_scenes(stage.shards))
+    false_finds = load_false_finds(stage.run, len(scenes))
+    batches = partial(crop_batches, scenes=scenes, false_finds=false_finds, size=96)
+    pause = round(steps * stage.share)
+    fit(model, classifier_loss, batches, stage.run / "classifiers.pt", stage.seed, steps, pause)
+    export_classifiers(model, stage.run / "models")
+
+
+def export_detector(model: Detector, folder: Path) -> None:
+    _export(model, folder / "detector.onnx", (VIEW, VIEW), {1: "height", 2: "width"}, ["scores", "outlines"])
+
+
+def export_classifiers(model: Classifiers, folder: Path) -> None:
+    for name, network in model.named_children():
+        _export(network, folder / f"{name}.onnx", (CROP_HEIGHT, CROP_WIDTH), {0: "crops"}, ["logits"])
+
+
+def _use_threads(threads: int) -> None:
+    torch.set_num_threads(threads)
+    # Weight decay drives unused weights to denormals, on which a CPU crawls.
+    torch.set_flush_denormal(True)
+    cv2.setNumThreads(1)
+
+
+def _export(
+    model: nn.Module, path: Path, shape: tuple[int, int], free_axes: dict[int, str], outputs: list[str]
+) -> None:
+    """Write the ONNX file, and beside it the weights that training can go on from."""
+    path.parent.mkdir(exist_ok=True)
+    example = torch.zeros(1, *shape, 3, dtype=torch.uint8)
+    for weight in model.state_dict().values():
+        weight[weight.abs() < 1e-12] = 0
+    weights = {name: weight.contiguous() for name, weight in model.state_dict().items()}
+    save_file(weights, path.with_suffix(".safetensors"))
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        # The tracing exporter, unlike its successor, writes no source paths into the file.
+        torch.onnx.export(
+            model,
+            (example,),
+            path,
+            input_names=["pixels"],
+            output_names=outputs,
+            dynamic_axes={"pixels": free_axes},
+            opset_version=17,
+            dynamo=False,
+        )
