@@ -1,4 +1,4 @@
-"""Settle and Table, in a real browser."""
+"""Settle, Table and Inspect, in a real browser."""
 
 import re
 
@@ -11,7 +11,7 @@ from daling.ledger.file import Ledger
 from daling.server.key import Key
 from scorer import settle
 from tests import browsing
-from tests.examples import dealt, photo_of, photos_by_seat
+from tests.examples import ROUND, dealt, photo_of, photos_by_seat
 from tests.laptop import laptops
 from tests.serving import Phone, Server
 from vision.training.render.layouts import TABLE
@@ -116,3 +116,29 @@ def test_table_shows_the_code_until_a_phone_joins_and_then_follows_it(browser, t
             phone.photograph(photo_of(next(one for one in map(dealt, range(99)) if any(settle(one).net))))
             display.shows("Nobody pays yet")
             expect(display.page.locator(".st-key-payout")).to_have_count(0)
+
+
+def test_inspect_shows_each_tile_and_group_and_records_nothing(browser, server):
+    with laptops(browser, server.url) as visit:
+        laptop = visit("/inspect").upload(b"%PDF").shows("This is not a picture")
+        page = laptop.upload(photo_of()).shows("Tiles: 14.").shows("Groups and gaps").page
+        cards = page.locator(".st-key-finds [data-testid=stMarkdown]").all_inner_texts()
+        read = [
+            re.search(r"(\d:\d) .*?(\d+) red pip", card, re.S).groups()
+            for card in cards
+            if "tile, score" in card
+        ]
+        laid = [*ROUND.table, *(tile for player in ROUND.players for tile in player.tiles)]
+        assert sorted(read) == sorted((str(tile), str(tile.red_pips)) for tile in laid)
+
+        expect(page.locator("tbody tr")).to_have_count(7)
+        rows = [row.locator("td").all_inner_texts() for row in page.locator("tbody tr").all()]
+        gaps = [(float(inside), float(outside)) for *_, inside, outside in rows if inside.strip() != "–"]
+        assert len(gaps) == 5
+        assert all(inside < outside for inside, outside in gaps)
+        rejected = int(re.search(r"Rejected finds: (\d+)", page.inner_text("main"))[1])
+        laptop.click_on(page.get_by_text("Show rejected finds"))
+        expect(page.locator(".st-key-finds img")).to_have_count(len(laid) + rejected)
+        expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text("First look")
+        laptop.is_accessible()
+    assert counts(server) == {"drafts": 0, "rounds": 0}
