@@ -13,6 +13,7 @@ from vision.training.data.store import Stream, render_scenes
 
 # Training pauses at these shares of its steps to collect the detector's mistakes.
 _PAUSES = (0.05,)
+_SCENES_A_CALIBRATION_SCENE = 4
 _WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     # glibc otherwise hands each large tensor back to the system, and every step pays to map it again.
@@ -25,8 +26,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m vision.training",
         description=__doc__,
-        epilog="The defaults made the shipped weights. Example: python -m "
-        "vision.training --run runs/second --seed 2",
+        epilog="The defaults are those of the shipped weights' last run. Example: python -m vision.training "
+        "--start models --seed 5",
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
     parser.add_argument(
@@ -35,11 +36,11 @@ def main() -> None:
     parser.add_argument(
         "--start", type=Path, help="a models folder to go on from, in place of random weights"
     )
-    parser.add_argument("--seed", type=int, default=3, help="for the scenes and the first weights")
-    parser.add_argument("--scenes", type=int, default=5400, help="to train on; a twentieth as many calibrate")
-    parser.add_argument("--rounds", type=int, default=150, help="whole photos, to cut further scenes from")
-    parser.add_argument("--detector-steps", type=int, default=4500, help="of 12 scenes each")
-    parser.add_argument("--classifier-steps", type=int, default=5500, help="of 96 crops each")
+    parser.add_argument("--seed", type=int, default=4, help="for the scenes and the first weights")
+    parser.add_argument("--scenes", type=int, default=2400, help="to train on; a quarter as many calibrate")
+    parser.add_argument("--rounds", type=int, default=300, help="whole photos, to cut further scenes from")
+    parser.add_argument("--detector-steps", type=int, default=3000, help="of 12 scenes each")
+    parser.add_argument("--classifier-steps", type=int, default=4000, help="of 96 crops each")
     options = parser.parse_args()
     _keep_recipe(options)
     os.environ.update(_WORKER_ENVIRONMENT)
@@ -90,7 +91,7 @@ def _train(options: argparse.Namespace) -> None:
 
     from vision.training.fit.calibrate import calibrate
 
-    calibrate(options.run / "models", render(Stream.CALIBRATION, options.scenes // 20))
+    calibrate(options.run / "models", render(Stream.CALIBRATION, options.scenes // _SCENES_A_CALIBRATION_SCENE))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Renders the page's sample photo: python -m vision.training.render.sample daling/phone/static/sample.jpg"""
+"""Renders the pages' sample photo into the file that its argument names."""
 
 import sys
 from pathlib import Path
