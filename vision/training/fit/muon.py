@@ -1,6 +1,7 @@
 """The Muon optimiser: momentum, with each update made close to orthogonal.
 
-torch's own works in bfloat16. On a CPU without those instructions, that takes a third of each step.
+torch's own takes only matrices, not a convolution's kernels, and works in bfloat16. On a CPU without those
+instructions it is half as fast.
 """
 
 from collections.abc import Iterable
