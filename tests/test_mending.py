@@ -7,6 +7,7 @@ from itertools import count
 import numpy as np
 import pytest
 
+from daling.drawing import window
 from daling.ledger import drafts, games, rounds
 from daling.ledger.file import Ledger
 from daling.play import actions, edits, intake, lineup
@@ -191,6 +192,19 @@ def test_the_true_split_is_among_the_first_offered_whichever_tile_is_hidden(tabl
     table.show(sighting).edit(edits.AddTile(table.prompt.slot, hidden))
     offered = [list(map(sorted, answer.groups)) for answer in table.prompt.answers]
     assert list(map(sorted, ROUND.players[0].groups)) in offered
+
+
+@pytest.mark.parametrize(("seat", "group", "place"), [(0, 0, 0), (0, 2, 2), (PAIR, 0, 1)])
+def test_every_close_up_about_a_hidden_tile_shows_where_it_lies(table, seat, group, place):
+    sighting = Sighting(ROUND)
+    hidden = sighting.take(seat, group, place)
+    missing = table.show(sighting).prompt
+    following = table.edit(edits.AddTile(missing.slot, sighting.faces[hidden])).prompt
+    for prompt in (missing, following):
+        shown = window(prompt.pieces, prompt.photo, prompt.needs_surroundings)
+        corner, size = np.array(shown.split(), int).reshape(2, 2)
+        assert (corner >= 0).all()
+        assert ((corner <= sighting.outlines[hidden]) & (sighting.outlines[hidden] <= corner + size)).all()
 
 
 def test_a_tile_added_to_one_hand_and_read_in_another_puts_that_one_in_doubt(table):

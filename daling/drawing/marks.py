@@ -8,8 +8,10 @@ from vision.internal import Array
 
 # An outline stands clear of its tiles by this much of their size, so that it hides no pip.
 _ROOMY = 1.15
-# A close-up also shows what lies round its tiles, where a missing one may be. In tile lengths.
-_SURROUNDINGS = 0.7
+# What a close-up shows on each side of its tiles, in tile lengths.
+_MARGIN = 0.35
+# Enough for a gap and a further group, since that is where an unseen tile may lie.
+_SURROUNDINGS = 2
 
 
 def corners_in(pieces: list[Piece], photo: Snapshot) -> Array:
@@ -29,9 +31,10 @@ def outline(pieces: list[Piece], photo: Snapshot) -> str:
     return " ".join(f"{x:.0f},{y:.0f}" for x, y in cv2.convexHull(roomy.reshape(-1, 2))[:, 0])
 
 
-def window(pieces: list[Piece], photo: Snapshot) -> str:
-    """An SVG viewBox that shows the pieces close up."""
+def window(pieces: list[Piece], photo: Snapshot, surroundings: bool) -> str:
+    """An SVG viewBox that shows the pieces close up, and no more than the photo holds."""
     corners = corners_in(pieces, photo)
-    margin = np.ptp(corners, axis=1).max() * _SURROUNDINGS / 2
-    low, high = corners.min(axis=(0, 1)) - margin, corners.max(axis=(0, 1)) + margin
+    margin = np.ptp(corners, axis=1).max() * (_SURROUNDINGS if surroundings else _MARGIN)
+    low = np.maximum(corners.min(axis=(0, 1)) - margin, 0)
+    high = np.minimum(corners.max(axis=(0, 1)) + margin, (photo.width, photo.height))
     return " ".join(f"{value:.0f}" for value in (*low, *(high - low)))

@@ -56,6 +56,12 @@ class Prompt:
     slot: Slot | None = None  # the gap that the answer fills
     wants_photo: bool = False  # the likeliest answer is one more photo
 
+    @property
+    def needs_surroundings(self) -> bool:
+        """Whether the answer lies beside the outlined tiles: in an unseen tile, or in what they lie near."""
+        unseen = any(not piece.photo for piece in self.pieces)
+        return unseen or self.matter in (Matter.MISSING_TILE, Matter.LOOSE_TILE, Matter.TABLE_PAIR)
+
 
 def groups_of(hand: Hand) -> tuple[Group, ...]:
     return tuple(faces(group) for group in hand.groups if group)
