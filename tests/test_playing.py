@@ -128,6 +128,27 @@ def test_the_same_tiles_from_another_photo_are_a_doubt(played):
     assert played.tap("record").refused == "not-ready"
 
 
+def test_the_tiles_of_a_voided_round_are_not_called_recorded_and_count_once(played):
+    voided = played.tap("void").id
+    assert "round 1, which is voided" in played.enter(ROUND).text
+    played.tap("new-round").tap("give", hand=1, player=2).tap("record")
+    assert played.balances() == {"Ann": -25, "Bo": 25}
+    assert "now count as round 2" in played.go("round", id=voided).text
+
+
+def test_a_round_restored_while_its_tiles_are_entered_again_is_asked_about(server, played):
+    other = Phone(server).go("round", id=played.tap("void").id)
+    played.enter(ROUND).tap("new-round").tap("give", hand=1, player=2)
+    other.tap("restore")
+    assert played.tap("record").refused == "not-ready"
+    assert "already recorded, as round 1" in played.text
+
+
+def test_a_voided_copy_does_not_hide_the_round_that_counts(played):
+    played.enter(ROUND).tap("new-round").tap("give", hand=1, player=2).tap("record").tap("void")
+    assert "already recorded, as round 1" in played.enter(ROUND).text
+
+
 def test_the_payout_follows_each_edit_and_an_illegal_round_waits(phone):
     draft = phone.enter(ROUND).id
     phone.go("draft", id=draft, piece=8).tap("set-face", face="5:5")

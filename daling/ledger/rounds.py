@@ -60,12 +60,18 @@ def rounds_between(db: Connection, game: Game, first: int, last: int) -> Iterato
 
 
 def same_deal(db: Connection, game: Game, sheet: Sheet) -> Recorded | None:
-    """The latest round with these very tiles."""
+    """The latest round with these very tiles. One that counts comes before any that is voided."""
     row = db.execute(
-        "SELECT * FROM rounds WHERE game = ? AND fingerprint = ? ORDER BY number DESC LIMIT 1",
+        "SELECT * FROM rounds WHERE game = ? AND fingerprint = ? ORDER BY voided, number DESC LIMIT 1",
         [game.id, sheet.fingerprint()],
     ).fetchone()
     return _recorded(db, row) if row else None
+
+
+def recorded_again(db: Connection, game: Game, recorded: Recorded) -> Recorded | None:
+    """The round that counts in place of a voided one. Restoring that would count their tiles twice."""
+    twin = same_deal(db, game, recorded.sheet) if recorded.voided else None
+    return twin if twin and not twin.voided else None
 
 
 def last_order(db: Connection, game: Game, clockwise: bool) -> list[int]:

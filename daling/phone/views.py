@@ -108,6 +108,7 @@ def _round(db: Connection, query: Query, words: Words) -> View:
         "grid": round_grid(recorded, game, words),
         "owed": owed_against(recorded.states[:-1], recorded.counted, words),
         "is_current": game.id == games.load_game(db).id,
+        "recorded_again": rounds.recorded_again(db, game, recorded),
         "newer": _newer(db, game, recorded),
         "just_discarded": _just_discarded(db, query),
     }

@@ -219,7 +219,7 @@ class Checked(SheetEdit):
 
 @dataclass(frozen=True)
 class NewRound(SheetEdit):
-    """It has the tiles of that round, but is another."""
+    """It has the tiles of that round, but is another, or takes its place now that it is voided."""
 
     round: str
 

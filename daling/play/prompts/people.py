@@ -55,10 +55,16 @@ def hand_count(review: Review, words: Words) -> Prompt | None:
 
 def already_recorded(review: Review, words: Words) -> Prompt | None:
     twin = review.twin
-    if not twin or review.sheet.differs_from == twin.id:
+    if not twin:
         return None
-    answers = [Answer(edits.NewRound(twin.id), words("draft.again"))]
-    return Prompt(Matter.RECORDED, words("doubt.recorded", number=twin.number), answers)
+    if twin.voided:  # The answer must not hold once another screen has restored that round.
+        subject, question, label = f"voided-{twin.id}", "ask.voided", "answer.record_anew"
+    else:
+        subject, question, label = twin.id, "doubt.recorded", "draft.again"
+    if review.sheet.differs_from in (subject, twin.id):
+        return None
+    answers = [Answer(edits.NewRound(subject), words(label))]
+    return Prompt(Matter.RECORDED, words(question, number=twin.number), answers)
 
 
 def unconfirmed_taker(review: Review, words: Words) -> Prompt | None:

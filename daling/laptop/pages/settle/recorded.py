@@ -7,7 +7,7 @@ from daling.laptop import photos, result
 from daling.laptop.markdown import plain, tiles
 from daling.laptop.pages.settle import address
 from daling.laptop.visit import Visit
-from daling.ledger import games
+from daling.ledger import games, rounds
 from daling.ledger.games import Game
 from daling.ledger.rounds import Recorded
 from daling.play.actions import Correct, Rename, Restore, Void
@@ -21,12 +21,14 @@ from daling.sheet import faces
 def draw(visit: Visit, recorded: Recorded) -> None:
     with visit.host.ledger.transaction() as db:
         game, current = games.load_game(db, recorded.game), games.load_game(db)
-        latest = latest_round(db, game)
+        latest, again = latest_round(db, game), rounds.recorded_again(db, game, recorded)
     grid, names = round_grid(recorded, game, visit.words), names_in(game, visit.words)
 
     left, right = st.columns(2, gap="large")
     with left:
         result.status(visit, recorded)
+        if again:
+            st.warning(visit.say("result.recorded_again", number=again.number))
         if game.id != current.id:
             st.warning(visit.say("result.earlier_game", started=game.started[:16].replace("T", " ")))
         result.owed(visit, owed_against(recorded.states[:-1], recorded.counted, visit.words), names)
