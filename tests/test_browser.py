@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from scorer import settle
+from scorer import Tile, settle
+from scorer.tiles import FACES
 from tests import browsing
 from tests.examples import dealt, laid, photo_of, snap
 from tests.serving import Phone
@@ -159,7 +160,7 @@ def test_an_evening_of_ten_rounds(visit, server):
 def test_a_doubted_tile_is_fixed_in_two_taps(visit):
     table = laid()
     slabs = table.slabs()
-    [victim] = [slab for slab in slabs if str(slab.tile) == "5:2"]
+    [victim] = [slab for slab in slabs if slab.label == FACES.index(Tile(5, 2))]
     slabs += moved(coin(table.rng), victim.on_table(np.array([0, 0.9])), 0, victim.height)
     screen = visit().photograph(shoot(table.rng, table.aim(heading=0), slabs, set()).jpeg)
     expect(screen.page.locator("[data-doubt=face] .close-up")).to_be_visible()

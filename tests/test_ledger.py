@@ -95,7 +95,7 @@ def test_the_copy_is_the_old_ledger_and_replaces_no_other(ledger_file):
     ],
 )
 def test_a_damaged_value_inside_a_row_is_named_as_damage(ledger_file, damage, migrated):
-    screens = Screens(Ledger(ledger_file.parent), None)
+    screens = Screens(Ledger(ledger_file.parent), None, "")
     if migrated:
         screens.stamp()
     execute(ledger_file, damage)
@@ -118,7 +118,7 @@ def test_a_recorded_round_shows_the_chips_that_were_stored(ledger_file):
 
 def test_too_old_an_sqlite_is_named_and_not_taken_for_damage(ledger_file, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
-    html = Screens(Ledger(ledger_file.parent), None).draw("", words_in("en"))["html"]
+    html = Screens(Ledger(ledger_file.parent), None, "").draw("", words_in("en"))["html"]
     assert "SQLite 3.22.0" in html
     assert ledger_file.read_bytes() == VERSION_1.read_bytes()
 
