@@ -25,7 +25,7 @@ from vision.tiles.detect import Detections
 # A tile is about this many pixels wide in a crop, so a finer decode adds nothing.
 _FULL_DETAIL = 24
 # A crop that the pip classifier is this sure of, and would hardly move, is not looked at again.
-_PLAIN = 0.99
+_PLAIN = 0.98
 _SMALL_NUDGE = 0.1
 # Training shows no outline that is further off than this.
 _LARGEST_NUDGE = 0.3

@@ -16,6 +16,8 @@ from vision.tiles.selection import select
 _GUESS_SCORE = 0.45
 # A guess is worth classifying if the area map marks this share of it.
 _LEAST_MARKED = 0.6
+# Places are offered beside each sighting that is a whole domino with this probability.
+_FIRM = 0.9
 # Each tile that is found so offers places of its own, this many times over.
 _MOST_STEPS = 3
 _MOST_GUESSES = 40
@@ -52,7 +54,8 @@ def with_neighbours_tried(
     for _ in range(_MOST_STEPS):
         chosen = select(sightings, plane, photo.size)
         plain = [one for one in chosen if one.plain]
-        places = plane.beside(outlines_of(plain))
+        whole = [one for one in chosen if one.presence * (1 - one.hidden) > _FIRM]
+        places = plane.beside(outlines_of(whole))
         places = places[area.share_of(places) > _LEAST_MARKED]
         places = places[~_lie_on(places, plain) & ~same_outlines(places, tried).any(axis=1)][:_MOST_GUESSES]
         if not len(places):
@@ -61,7 +64,7 @@ def with_neighbours_tried(
         corrected = ask_classifiers(photo, places, networks).outlines
         guesses = classify(photo, Detections(corrected, np.full(len(places), _GUESS_SCORE)), networks)
         hidden = [one for one in chosen if one.hidden > 0.5]
-        guesses = [one for one in guesses if one.plain and not _lie_on(one.outline[None], hidden)[0]]
+        guesses = [one for one in guesses if one.hidden < 0.5 and not _lie_on(one.outline[None], hidden)[0]]
         sightings = pooled(sightings + guesses)
     return sightings
 

@@ -32,6 +32,8 @@ _FIRM_SCORE = 0.5
 _FURTHEST_OUT = 0.35
 # A back that is off the set's size or shape by more than this share is something else, such as a phone.
 _MOST_BACK_MISFIT = 0.3
+# Both networks must believe in a back, since checked cloth half persuades each.
+_LEAST_FOR_A_BACK = 0.45
 # The best are enough to take in a whole set, and a tiled floor can offer hundreds.
 _MOST_BACKS = 48
 
@@ -127,4 +129,4 @@ def _backs(
     fitting = plane.misfits(detections.outlines) < _MOST_BACK_MISFIT
     best = detections.where(np.flatnonzero(free & fitting)[:_MOST_BACKS])
     sightings = classify(photo, _in_frame(best, photo.size), networks)
-    return outlines_of([one for one in sightings if one.classes[BACK] + one.score > 1])
+    return outlines_of([one for one in sightings if one.classes[BACK] * one.score > _LEAST_FOR_A_BACK])

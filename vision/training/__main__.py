@@ -91,7 +91,9 @@ def _train(options: argparse.Namespace) -> None:
 
     from vision.training.fit.calibrate import calibrate
 
-    calibrate(options.run / "models", render(Stream.CALIBRATION, options.scenes // _SCENES_A_CALIBRATION_SCENE))
+    calibrate(
+        options.run / "models", render(Stream.CALIBRATION, options.scenes // _SCENES_A_CALIBRATION_SCENE)
+    )
 
 
 if __name__ == "__main__":
