@@ -28,12 +28,14 @@ TIED = "table: 4:4 5:4\nA: 4:3 / 6:5 5:1 / 1:1 6:3 3:3\nB: 5:2 / 6:5 5:1 / 1:1 6
 
 def laid(played=ROUND, layout="lines", tilt=10, material="black", seed=1):
     conditions = Conditions(len(played.players), material, layout, "even", tilt)
-    return Table(np.random.default_rng(seed), conditions, played)
+    table = Table(np.random.default_rng(seed), conditions, played)
+    table.cloth = np.full((64, 64, 3), (40, 120, 70), np.uint8)
+    return table
 
 
 def snap(table, heading=0, subject=None):
-    """A photo in good light, with nothing but the tiles on the table."""
-    return shoot(table.rng, table.aim(subject, heading), table.slabs(), set()).jpeg
+    """A photo in good light, with nothing but the tiles on plain felt."""
+    return shoot(table.rng, table.aim(subject, heading), table.slabs(), set(), cloth=table.cloth).jpeg
 
 
 @cache

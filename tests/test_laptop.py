@@ -67,8 +67,12 @@ def test_at_phone_width_in_ukrainian_tiles_are_moved_and_a_discard_is_undone(bro
         assert not browsing.cut_off(laptop.page, "main :is(button, img, p)")
         assert laptop.chips() == {"Гравець 1": -25, "Гравець 2": 25}
 
+        # The list closes if the page scrolls, so the scrolling comes first.
+        laptop.page.get_by_role("combobox").scroll_into_view_if_needed()
+        laptop.idle().page.wait_for_timeout(500)
         laptop.page.get_by_role("combobox").click()
-        laptop.click_on(laptop.page.get_by_role("option", name="English")).shows("takes all").page.reload()
+        laptop.click_on(laptop.page.get_by_role("option", name="English"))
+        laptop.shows("takes all").page.reload()
         laptop.shows("takes all 50").click("4:1", ".st-key-grid")
         laptop.click_on(laptop.page.get_by_text("Swap its whole group with"))
         laptop.is_accessible()

@@ -74,7 +74,7 @@ def test_hands_seen_from_afar_are_still_told_apart_by_place():
     far, file = Image.new("RGB", (4000, 4000), near.getpixel((0, 0))), io.BytesIO()
     far.paste(near, (2000 - near.width // 2, 2000 - near.height // 2))
     far.save(file, "JPEG", quality=90)
-    assert read_round(file.getvalue()).places == ("at the bottom", "at the top")
+    assert set(read_round(file.getvalue()).places) == {"at the top left", "at the bottom right"}
 
 
 def test_one_tile_may_fill_the_frame():

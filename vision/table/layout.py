@@ -83,7 +83,8 @@ def _best_layouts(spacing: Spacing, room_to_the_frame: Array) -> list[tuple[floa
     clusters = spacing.clusters(range(spacing.count), spacing.group_limit)
     # The table's place is one more item to cover, so that a layout has one table at most.
     table_bit = 1 << len(clusters)
-    heaps, options = [Heap(Role.TABLE, ())], [Option(table_bit, _NO_TABLE)]
+    no_table = 0 if spacing.count == HAND_SIZE else _NO_TABLE  # a hand may be photographed by itself
+    heaps, options = [Heap(Role.TABLE, ())], [Option(table_bit, no_table)]
     for members in _nearby_sets(spacing, clusters):
         parts = [clusters[member] for member in members]
         bits = sum(1 << member for member in members)

@@ -66,6 +66,7 @@ class Table:
         self.rng, self.conditions = rng, conditions
         self.round = played or deal(rng, conditions.players)
         self.set = TileSet(rng, conditions.material, _SPRITE_PIXELS)
+        self.cloth: Array | None = None  # a random one for each photo
         self.manner = Manner.loose(rng) if conditions.loose else Manner.tidy(rng)
         radius = rng.uniform(*_HAND_RADII) if conditions.chair else 3
         self.placed = lay_out(rng, self.round, conditions.layout, self.set.length, self.manner, radius)
@@ -158,5 +159,5 @@ class Table:
         # Shake and compression are scaled to the smallest tile, so that a person could read them all.
         smallest = float(np.linalg.svd(axes(outlines) / [[1], [self.set.length]])[1].min())
         slabs = (slabs or self.slabs()) + self.clutter(camera)
-        scene = shoot(self.rng, camera, slabs, {self.conditions.light}, smallest)
+        scene = shoot(self.rng, camera, slabs, {self.conditions.light}, smallest, self.cloth)
         return replace(scene, painted=self.set.finish.red is not None)

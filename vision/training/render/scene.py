@@ -28,10 +28,19 @@ class Scene:
 
 
 def shoot(
-    rng: Generator, camera: Camera, slabs: Sequence[Slab], lights: set[str], tile_pixels: float | None = None
+    rng: Generator,
+    camera: Camera,
+    slabs: Sequence[Slab],
+    lights: set[str],
+    tile_pixels: float | None = None,
+    cloth: Array | None = None,
 ) -> Scene:
-    """Blur and compression are scaled to `tile_pixels`, which is by default the width in mid-frame."""
-    image, covered = draw(rng, camera, surface(rng, min(max(camera.size) * 3 // 4, 1024)), slabs)
+    """Blur and compression are scaled to `tile_pixels`, which is by default the width in mid-frame.
+
+    `cloth` is a texture for the table, in place of a random one.
+    """
+    ground = surface(rng, min(max(camera.size) * 3 // 4, 1024)) if cloth is None else cloth
+    image, covered = draw(rng, camera, ground, slabs)
     outlines = np.array([camera.project(slab.corners, slab.height) for slab in slabs]).reshape(-1, 4, 2)
     labels = np.array([slab.label for slab in slabs], int)
     domino = labels != NOT_A_TILE
