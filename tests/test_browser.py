@@ -112,7 +112,7 @@ def test_an_evening_of_ten_rounds(visit, server):
         elif number == 6:  # a hand is out of the photo
             short = laid(played, "seated")
             short.placed = [one for one in short.placed if one.seat != 2]
-            screen.photograph(snap(short, number))
+            screen.photograph(snap(short, number * 1.3))
             expect(screen.page.locator("[data-doubt=hand-count]")).to_be_visible()
             expect(screen.page.locator("#record")).to_be_disabled()
             screen.press("Add a hand")

@@ -118,7 +118,9 @@ def test_tiles_may_be_a_hundredth_of_the_frame_wide():
     ids=lambda value: getattr(value, "__name__", ""),
 )
 def test_a_spoiled_round_is_a_check_led_by_its_cause(spoil, codes):
-    examination = examined(*spoil(laid(dealt(1, 3), "seated")))
+    table = laid(dealt(1, 3), "seated")
+    table.clutter = lambda camera: []  # so that the spoil is the only cause
+    examination = examined(*spoil(table))
     reading = examination.reading
     assert reading.doubts[0].code in codes
     assert len(reading.doubts) <= 3
