@@ -16,7 +16,7 @@ from daling.cli import main
 if "forkserver" in multiprocessing.get_all_start_methods():
     PROCESSES = multiprocessing.get_context("forkserver")
     PROCESSES.set_forkserver_preload(
-        ["daling.server.serve", "tests.serving", "uvicorn", "streamlit.web.bootstrap"]
+        ["daling.server.serve", "tests.serving", "uvicorn", "streamlit.web.bootstrap", "vision.pipeline"]
     )
 else:
     PROCESSES = multiprocessing.get_context("spawn")

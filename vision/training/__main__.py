@@ -36,11 +36,11 @@ def main() -> None:
     parser.add_argument(
         "--start", type=Path, help="a models folder to go on from, in place of random weights"
     )
-    parser.add_argument("--seed", type=int, default=4, help="for the scenes and the first weights")
-    parser.add_argument("--scenes", type=int, default=2400, help="to train on; a quarter as many calibrate")
-    parser.add_argument("--rounds", type=int, default=300, help="whole photos, to cut further scenes from")
-    parser.add_argument("--detector-steps", type=int, default=3000, help="of 12 scenes each")
-    parser.add_argument("--classifier-steps", type=int, default=4000, help="of 96 crops each")
+    parser.add_argument("--seed", type=int, default=3, help="for the scenes and the first weights")
+    parser.add_argument("--scenes", type=int, default=5400, help="to train on; a quarter as many calibrate")
+    parser.add_argument("--rounds", type=int, default=150, help="whole photos, to cut further scenes from")
+    parser.add_argument("--detector-steps", type=int, default=4500, help="of 12 scenes each")
+    parser.add_argument("--classifier-steps", type=int, default=5500, help="of 96 crops each")
     options = parser.parse_args()
     _keep_recipe(options)
     os.environ.update(_WORKER_ENVIRONMENT)
