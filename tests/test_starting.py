@@ -10,12 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from daling.play import intake
 from daling.server.settings import STREAMLIT_SETTINGS
 from tests import browsing
 from tests.laptop import Laptop
 from tests.serving import Phone, free_port, request, wait_for
-from vision.internal import load_networks
 
 ROOT = Path(__file__).parent.parent
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's loopback and folders")
@@ -60,10 +58,9 @@ def test_a_port_in_use_is_noticed_where_binding_it_again_succeeds(server, daling
     assert (done.status, "is in use" in done.err) == (1, True)
 
 
-def test_a_model_that_cannot_be_loaded_stops_the_start(daling, monkeypatch, tmp_path):
+def test_a_model_that_cannot_be_loaded_stops_the_start(daling, tmp_path):
     (tmp_path / "detector.onnx").write_bytes(b"cut short")
-    monkeypatch.setattr(intake, "load_networks", lambda: load_networks(tmp_path))
-    done = daling("--port", free_port(), "--data", tmp_path, "--no-browser")
+    done = daling("--port", free_port(), "--data", tmp_path, "--no-browser", "--models", tmp_path)
     assert (done.status, "the models cannot be loaded" in done.err, done.out) == (1, True, "")
 
 

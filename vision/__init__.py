@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from vision.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from vision.networks.errors import ModelsError
     from vision.photos.errors import PhotoError
     from vision.recogniser import Recogniser, read_round, read_tiles
     from vision.table.doubts import Doubt
@@ -13,6 +14,7 @@ else:
     __getattr__ = lazy_names(
         __name__,
         {
+            "vision.networks.errors": ["ModelsError"],
             "vision.photos.errors": ["PhotoError"],
             "vision.recogniser": ["Recogniser", "read_round", "read_tiles"],
             "vision.table.doubts": ["Doubt"],
@@ -20,4 +22,13 @@ else:
         },
     )
 
-__all__ = ["Doubt", "PhotoError", "Reading", "Recogniser", "SeenTile", "read_round", "read_tiles"]
+__all__ = [
+    "Doubt",
+    "ModelsError",
+    "PhotoError",
+    "Reading",
+    "Recogniser",
+    "SeenTile",
+    "read_round",
+    "read_tiles",
+]

@@ -15,11 +15,11 @@ class Recogniser:
     """Reads photos with the weights in a models folder, or with the shipped ones.
 
     A photo is a path, a file's bytes, a Pillow image, or an array in OpenCV's BGR order. One that cannot
-    be used raises `PhotoError`.
+    be used raises `PhotoError`. A wrong or damaged folder raises `ModelsError`.
     """
 
     def __init__(self, models: str | PathLike[str] | None = None) -> None:
-        self._networks = load_networks() if models is None else load_networks(Path(models))
+        self._networks = load_networks(None if models is None else Path(models))
 
     def read_round(self, *photos: PhotoSource) -> Reading:
         """Read one round from its photos."""

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Sequence
 
 from daling.cli.arguments import parse_arguments
+from vision import ModelsError
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
@@ -44,6 +45,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Python would otherwise complain as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
+    except ModelsError as error:
+        print(f"daling: {error}", file=sys.stderr)
+        return 1
     except MemoryError:
         print("daling: There is not enough memory. Close other programs, and try again.", file=sys.stderr)
         return 1

@@ -115,6 +115,9 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
             "--annotate", type=Path, metavar="DIR", help="save marked-up photos in this folder"
         )
 
+    for subparser in (serve, settle, read):
+        _add_models(subparser)
+
     split = command(
         "split",
         "rank the ways to split six tiles, by the chips that they win on average",
@@ -142,6 +145,15 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
             arguments[1:], argparse.Namespace(command=arguments[0])
         )
     return parser.parse_args(arguments)
+
+
+def _add_models(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--models",
+        type=Path,
+        metavar="MODELS",
+        help="a folder of weights to use in place of the shipped ones",
+    )
 
 
 def _add_house_rules(parser: argparse.ArgumentParser) -> None:

@@ -20,6 +20,10 @@ _UNUSABLE, _NEEDS_A_CHECK = 1, 3
 
 
 def run(options: Namespace) -> int:
+    if options.models:
+        from vision.internal import load_networks
+
+        load_networks(options.models)  # so that a bad folder is reported once, and before any result
     is_batch = len(options.inputs) > 1 if options.command == "read" else options.each
     outcomes = _outcomes(options)
     above_the_bar: Callable[[], AbstractContextManager[None]] = nullcontext
@@ -70,7 +74,7 @@ def _read(item: Input, options: Namespace) -> Outcome:
     from daling.cli.photos import read_photo
 
     assert isinstance(item, Picture)
-    return read_photo(item, options.annotate)
+    return read_photo(item, options.annotate, options.models)
 
 
 def _settle_one(item: Input, options: Namespace) -> Outcome:
@@ -80,7 +84,9 @@ def _settle_one(item: Input, options: Namespace) -> Outcome:
         return settle_typed(item, options.players, rules_given(options))
     from daling.cli.photos import settle_photos
 
-    return settle_photos([item], 1, options.players, HouseRules(**rules_given(options)), options.annotate)
+    return settle_photos(
+        [item], 1, options.players, HouseRules(**rules_given(options)), options.annotate, options.models
+    )
 
 
 def _settle_several(names: Sequence[str], options: Namespace) -> Outcome:
@@ -93,4 +99,4 @@ def _settle_several(names: Sequence[str], options: Namespace) -> Outcome:
     # Lazily, so that only one file is in memory at a time.
     items = chain.from_iterable(map(read_input, names))
     rules = HouseRules(**rules_given(options))
-    return settle_photos(items, len(names), options.players, rules, options.annotate)
+    return settle_photos(items, len(names), options.players, rules, options.annotate, options.models)

@@ -13,7 +13,12 @@ from vision.internal import Photo, examine_round, examine_tiles, load_networks, 
 
 
 def settle_photos(
-    items: Iterable[Input], count: int, names: Sequence[str], rules: HouseRules, folder: Path | None
+    items: Iterable[Input],
+    count: int,
+    names: Sequence[str],
+    rules: HouseRules,
+    folder: Path | None,
+    models: Path | None,
 ) -> Outcome:
     """Settle the round in `count` files, or refuse the first of them that is no usable photo."""
     photos, sources = [], []
@@ -30,7 +35,7 @@ def settle_photos(
     source = ", ".join(sources)
     try:
         with memory_errors_named():
-            reading = examine_round(photos, load_networks()).reading
+            reading = examine_round(photos, load_networks(models)).reading
     except PhotoError as error:
         return refused(source if error.photo is None else sources[error.photo], str(error))
     extras = {"hands": len(reading.hands), "places": list(reading.places)}
@@ -44,11 +49,11 @@ def settle_photos(
     return outcome
 
 
-def read_photo(picture: Picture, folder: Path | None) -> Outcome:
+def read_photo(picture: Picture, folder: Path | None, models: Path | None) -> Outcome:
     try:
         with memory_errors_named():
             photo = Photo(picture.data)
-            found = examine_tiles(photo, load_networks())
+            found = examine_tiles(photo, load_networks(models))
     except PhotoError as error:
         return refused(picture.source, str(error))
     if folder:

@@ -55,7 +55,7 @@ def read(visit: Visit, files: Sequence[Path | bytes], draft: str = "", replaces:
 
     def job() -> AtDraft:
         try:
-            found = intake.recognise(files)
+            found = visit.host.recognise(files)
             with visit.host.ledger.transaction(write=True) as db:
                 return intake.take_in(db, found, draft, replaces)
         except PhotoError as error:

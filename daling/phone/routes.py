@@ -23,7 +23,7 @@ from daling.ledger import drafts, games, requests
 from daling.phone import taps
 from daling.phone.screens import Screens
 from daling.phone.uploads import spooled_photos
-from daling.play import exports, intake
+from daling.play import exports
 from daling.refusal import RefusalError
 from daling.server.host import Host
 from vision import PhotoError
@@ -36,7 +36,7 @@ _UNCACHED = {"cache-control": "no-store"}
 
 class Routes:
     def __init__(self, host: Host) -> None:
-        self._ledger, self._reader = host.ledger, host.reader
+        self._ledger, self._reader, self._recognise = host.ledger, host.reader, host.recognise
         self._screens = Screens(host.ledger, host.invitation, host.lan_command)
 
     def table(self) -> list[Route]:
@@ -64,7 +64,7 @@ class Routes:
         query = request.query_params
         try:
             async with nullcontext([SAMPLE]) if "sample" in query else spooled_photos(request) as files:
-                found = await asyncio.wrap_future(self._reader.submit(intake.recognise, files))
+                found = await asyncio.wrap_future(self._reader.submit(self._recognise, files))
         except ClientDisconnect:
             return Response(status_code=400)  # The phone will send it again.
         except (PhotoError, RefusalError) as refusal:

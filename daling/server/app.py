@@ -20,6 +20,7 @@ from daling.server.guard import Guard
 from daling.server.host import Host
 from daling.server.joining import Invitation
 from daling.server.landing import Landing
+from vision.internal import Networks, load_networks
 
 
 class StartError(Exception):
@@ -31,14 +32,17 @@ def data_folder() -> Path:
 
 
 def app_arguments(
-    data: Path | None = None, invitation: Invitation | None = None, flags: Sequence[str] = ()
+    data: Path | None = None,
+    invitation: Invitation | None = None,
+    flags: Sequence[str] = (),
+    models: Path | None = None,
 ) -> dict[str, Any]:
     """`flags` are those that the app was started with, for the command that would add --lan."""
     ledger = Ledger(data or data_folder())
     # One photo at a time: each already uses every core, and a queue keeps memory flat.
     reader = ThreadPoolExecutor(1)
-    reader.submit(_try_the_models).result()
-    host = Host(ledger, reader, invitation, lan_command(flags))
+    networks = reader.submit(_tried_networks, models).result()
+    host = Host(ledger, reader, invitation, lan_command(flags), networks)
     return {
         "script_path": partial(draw_app, host),
         "routes": [TILE_ROUTE, *page_routes(invitation), *Routes(host).table()],
@@ -46,9 +50,12 @@ def app_arguments(
     }
 
 
-def _try_the_models() -> None:
+def _tried_networks(models: Path | None) -> Networks:
     """Reading the sample finds a broken model now, and makes the first real photo quick."""
     try:
-        intake.recognise([SAMPLE])
+        networks = load_networks(models)
+        intake.recognise([SAMPLE], networks)
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
-        raise StartError(f"the models cannot be loaded ({error}). Install the app again.") from error
+        advice = "" if models else " Install the app again."
+        raise StartError(f"the models cannot be loaded. {error}{advice}") from error
+    return networks

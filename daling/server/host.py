@@ -1,10 +1,14 @@
 """What both screens are served from."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from pathlib import Path
 
 from daling.ledger.file import Ledger
+from daling.play import intake
 from daling.server.joining import Invitation
+from vision.internal import Networks
 
 
 @dataclass(frozen=True)
@@ -13,3 +17,8 @@ class Host:
     reader: Executor  # reads photos, one job at a time
     invitation: Invitation | None  # None while only this machine may connect
     lan_command: str  # what would let phones join
+    networks: Networks
+
+    def recognise(self, files: Sequence[Path | bytes]) -> list[intake.Recognised]:
+        """A job for `reader`."""
+        return intake.recognise(files, self.networks)

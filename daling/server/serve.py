@@ -40,7 +40,7 @@ def _run(options: Namespace) -> None:
         wanted = options.port or _PORTS[0]
         raise StartError(f"port {wanted} is in use or not allowed. Choose another with --port.")
     invitation = _invitation(options, data, port)
-    arguments = app_arguments(data, invitation, _flags(options))
+    arguments = app_arguments(data, invitation, _flags(options), options.models)
 
     def link() -> str:
         return invitation.laptop_link() if invitation else f"{_scheme(options)}://{LOOPBACK}:{port}/"
@@ -71,6 +71,7 @@ def _run(options: Namespace) -> None:
 def _flags(options: Namespace) -> list[str]:
     flags = ["--port", str(options.port)] if options.port else []
     flags += ["--data", str(options.data.resolve())] if options.data else []
+    flags += ["--models", str(options.models.resolve())] if options.models else []
     return [*flags, "--https"] if options.https else flags
 
 

@@ -1,36 +1,44 @@
-"""The three ONNX networks, and the calibration that turns their logits into probabilities."""
+"""A models folder, loaded and checked: three networks that answer as `encodings` says, and a calibration."""
 
-import json
-import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from vision.geometry import Array
+from vision.networks.encodings import AREA, CELL, CLASS_COUNT, CROP_HEIGHT, CROP_WIDTH, RED_COUNTS
+from vision.networks.errors import ModelsError
+from vision.networks.manifest import (
+    CALIBRATION,
+    NETWORK_FILES,
+    Calibration,
+    Manifest,
+    check_unchanged,
+    read_calibration,
+    read_manifest,
+)
+from vision.networks.released import PIP_OUTPUTS, released_detector, released_pips
+from vision.networks.session import MOST_THREADS, Network, Session
+from vision.networks.stock import StockDetector
 
 # Found by place: `import models` could get a user's own models.py.
 SHIPPED = Path(__file__).resolve().parents[2] / "models"
-_MOST_THREADS = 4
+
+# Each network is known by its answers to a blank picture.
+_BLANK_VIEW = np.zeros((1, 4 * CELL, 4 * CELL, 3), np.uint8)
+_BLANK_CROP = np.zeros((1, CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
+_CELLS = 16
 
 
-class Network:
-    def __init__(self, path: Path, threads: int = _MOST_THREADS) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, threads)
-        # Three networks take turns, and one's spinning threads would slow the next.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        # Every photo has another shape, so remembered memory plans only pile up.
-        options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
-
-    def __call__(self, pixels: Array) -> list[Array]:
-        outputs: list[Array] = self._session.run(None, {"pixels": pixels})
-        return outputs
+@dataclass(frozen=True)
+class Networks:
+    detector: Network
+    pips: Network
+    colour: Network
+    calibration: Calibration
 
 
 def sigmoid(logits: Array) -> Array:
@@ -42,26 +50,83 @@ def softmax(logits: Array) -> Array:
     return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
 
-@dataclass(frozen=True)
-class Calibration:
-    pip_temperature: float = 1
-    colour_temperature: float = 1
-    colour_weight: float = 0.5
+def load_networks(folder: Path | None = None, threads: int = MOST_THREADS) -> Networks:
+    """The shipped networks, or a folder's. They are loaded again only if a file has changed."""
+    folder = folder or SHIPPED
+    try:
+        if not folder.is_dir():
+            raise ModelsError(f"{folder} is not a folder. Give one that holds {', '.join(NETWORK_FILES)}.")
+        if missing := [name for name in (*NETWORK_FILES, CALIBRATION) if not (folder / name).is_file()]:
+            raise ModelsError(f"{folder} is not a whole models folder: it lacks {', '.join(missing)}.")
+        files = [path.stat() for path in folder.iterdir() if path.suffix in (".onnx", ".json")]
+        return _load(folder, threads, frozenset((one.st_ino, one.st_size, one.st_mtime_ns) for one in files))
+    except OSError as error:
+        raise ModelsError(f"{error.filename} cannot be read: {error.strerror}.") from None
 
 
-@dataclass(frozen=True)
-class Networks:
-    detector: Network
-    pips: Network
-    colour: Network
-    calibration: Calibration
-
-
-@cache
-def load_networks(folder: Path = SHIPPED, threads: int = _MOST_THREADS) -> Networks:
-    detector, pips, colour = (
-        Network(folder / f"{name}.onnx", threads) for name in ("detector", "pips", "colour")
-    )
+@lru_cache(maxsize=4)
+def _load(folder: Path, threads: int, _versions: object) -> Networks:
+    manifest, calibration = read_manifest(folder), read_calibration(folder)
+    detector, pips, colour = (folder / name for name in NETWORK_FILES)
     return Networks(
-        detector, pips, colour, Calibration(**json.loads((folder / "calibration.json").read_bytes()))
+        _detector(detector, _open(detector, threads), manifest),
+        _pips(pips, _open(pips, threads), manifest),
+        _colour(colour, _open(colour, threads), manifest),
+        calibration,
     )
+
+
+def _open(path: Path, threads: int) -> Session:
+    with _blamed(f"{path} is damaged, or is no ONNX file"):
+        return Session(path, threads)
+
+
+def _detector(path: Path, session: Session, manifest: Manifest) -> Network:
+    # An export of Ultralytics' is dropped in by hand, so the manifest cannot know it.
+    if task := session.metadata.get("task"):
+        if task != "obb":
+            raise ModelsError(f"{path} is an Ultralytics '{task}' model. A detector's task must be 'obb'.")
+        with _blamed(f"{path} is an Ultralytics export that cannot be used"):
+            stock = StockDetector(session, manifest.tile_pixels)
+            stock(_BLANK_VIEW)
+        return stock
+    with _blamed(f"{path} is neither a Da Ling detector nor an oriented-box model exported by Ultralytics"):
+        is_released = _answer_shape(session, _BLANK_VIEW, (_CELLS, AREA + 1), (_CELLS,)) == (_CELLS,)
+    check_unchanged(path, manifest)
+    return partial(released_detector, session) if is_released else session
+
+
+def _pips(path: Path, session: Session, manifest: Manifest) -> Network:
+    with _blamed(f"{path} is not a pip classifier"):
+        is_released = _answer_shape(session, _BLANK_CROP, (CLASS_COUNT + 6,), (PIP_OUTPUTS,)) == (
+            PIP_OUTPUTS,
+        )
+    check_unchanged(path, manifest)
+    return partial(released_pips, session) if is_released else session
+
+
+def _colour(path: Path, session: Session, manifest: Manifest) -> Network:
+    with _blamed(f"{path} is not a colour classifier"):
+        _answer_shape(session, _BLANK_CROP, (len(RED_COUNTS),))
+    check_unchanged(path, manifest)
+    return session
+
+
+def _answer_shape(network: Network, blank: Array, *allowed: tuple[int, ...]) -> tuple[int, ...]:
+    answer = network(blank)[0][0]
+    if answer.shape not in allowed:
+        raise ValueError(f"its output has the shape {answer.shape}, not {allowed[0]}")
+    if not np.isfinite(answer).all():
+        raise ValueError("its output is not a number")
+    return tuple(answer.shape)
+
+
+@contextmanager
+def _blamed(fault: str) -> Iterator[None]:
+    try:
+        yield
+    except (ImportError, MemoryError, OSError):
+        raise  # These are the machine's faults, not the file's.
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        detail = str(error).split(" : ")[-1].partition("\n")[0].rstrip(". ")
+        raise ModelsError(f"{fault} ({detail}).") from None

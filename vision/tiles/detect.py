@@ -7,7 +7,8 @@ import numpy as np
 
 from vision.geometry import Array, from_axes, in_tile_frame, mapped, widths
 from vision.networks.encodings import AREA, CELL, FACE_DOWN, FACE_UP, decode_axes
-from vision.networks.runtime import Network, sigmoid
+from vision.networks.runtime import sigmoid
+from vision.networks.session import Network
 from vision.tiles.area import AreaMap
 from vision.tiles.views import View
 

@@ -17,7 +17,7 @@ from daling.refusal import RefusalError
 from daling.sheet import Snapshot
 from scorer.tiles import FACES
 from vision import PhotoError, Reading
-from vision.internal import Array, Find, Inspection, Photo, inspect_photo, load_networks, memory_errors_named
+from vision.internal import Array, Find, Inspection, Networks, Photo, inspect_photo, memory_errors_named
 
 _SHOWN_SIDE = 1400  # pixels
 _CARD_WIDTH = 170
@@ -35,7 +35,7 @@ class Inspected:
 def draw(visit: Visit) -> None:
     def start(file: Path | bytes) -> None:
         # The job is kept, so a rerun finds its result and reads nothing again.
-        st.session_state["inspecting"] = visit.host.reader.submit(_inspect, file)
+        st.session_state["inspecting"] = visit.host.reader.submit(_inspect, file, visit.host.networks)
 
     def on_upload(widget: str) -> None:
         for file in photos.take_uploads(visit, widget):
@@ -65,13 +65,13 @@ def draw(visit: Visit) -> None:
     _groups(visit, inspected.inspection)
 
 
-def _inspect(file: Path | bytes) -> Inspected:
+def _inspect(file: Path | bytes, networks: Networks) -> Inspected:
     try:
         with memory_errors_named():
             started = time.perf_counter()
             photo = Photo(file)
             opening = time.perf_counter() - started
-            inspection = inspect_photo(photo, load_networks())
+            inspection = inspect_photo(photo, networks)
     except PhotoError as error:
         raise RefusalError(error.cause) from None
     shown, jpeg = Image.fromarray(photo.pixels()), BytesIO()

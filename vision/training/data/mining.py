@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from vision.geometry import Array
 from vision.networks.encodings import brighten
-from vision.networks.runtime import Network
+from vision.networks.session import Session
 from vision.tiles.detect import detect
 from vision.tiles.views import View
 from vision.training.data.mistakes import off_tiles
@@ -53,7 +53,7 @@ def load_false_finds(run: Path, scene_count: int) -> list[Array]:
 
 def _mine_shard(weights: Path, shard: Path) -> list[Array]:
     cv2.setNumThreads(1)
-    detector, by_scene = Network(weights, threads=1), []
+    detector, by_scene = Session(weights, threads=1), []
     for scene in load_scenes([shard]):
         pixels = brighten(cv2.resize(from_jpeg(scene.jpeg), (VIEW, VIEW)))
         outlines, scores = detect(View(pixels, np.diag([SIDE / VIEW, SIDE / VIEW, 1])), detector).face_up

@@ -10,7 +10,8 @@ from tqdm import tqdm
 
 from vision.geometry import Array, centres, in_tile_frame, overhang, widths
 from vision.networks.encodings import HIDDEN, RED_CLASS
-from vision.networks.runtime import Calibration, Networks, load_networks, softmax
+from vision.networks.manifest import Calibration, write_manifest
+from vision.networks.runtime import Networks, load_networks, softmax
 from vision.photos.photo import Photo
 from vision.table.naming import LEAST_RED_SUPPORT, SURE
 from vision.tiles.classify import ask_classifiers
@@ -42,6 +43,7 @@ class Examples(NamedTuple):
 def calibrate(models: Path, shards: list[Path]) -> None:
     path = models / "calibration.json"
     path.write_text("{}")
+    write_manifest(models)
     networks = load_networks(models)
     scenes = tqdm(list(load_scenes(shards)), "calibrate", unit="scene", mininterval=2)
     by_scene = list(filter(None, (_examples_in(scene, networks) for scene in scenes)))

@@ -1,0 +1,164 @@
+"""Other weights: a models folder of this version, of version 1.0, or with a stock detector."""
+
+import json
+import shutil
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import onnx
+import pytest
+from onnx import helper, numpy_helper
+
+from tests.examples import ROUND, photo_of, tiles_of
+from vision import ModelsError, Recogniser
+from vision.geometry import centres, from_axes
+from vision.networks.encodings import CLASS_COUNT, FACE_UP, NOT_A_TILE
+from vision.networks.manifest import NETWORK_FILES, read_manifest
+from vision.networks.runtime import SHIPPED
+from vision.networks.stock import StockDetector
+from vision.tiles.detect import detect
+from vision.tiles.pooling import same_outlines
+from vision.tiles.views import View
+from vision.training.render.paint import polygon, turn
+
+
+@pytest.fixture
+def models(tmp_path):
+    return shutil.copytree(SHIPPED, tmp_path / "mine")
+
+
+def keep_only(path, columns, axis):
+    """Cuts down a network's first output."""
+    model = onnx.load(path)
+    graph = model.graph
+    graph.initializer.append(numpy_helper.from_array(np.array(columns), "kept"))
+    graph.node.append(helper.make_node("Gather", [graph.output[0].name, "kept"], ["cut"], axis=axis))
+    graph.output[0].CopyFrom(helper.make_tensor_value_info("cut", onnx.TensorProto.FLOAT, None))
+    onnx.save(model, path)
+
+
+def test_the_shipped_manifest_lists_every_network():
+    assert set(read_manifest(SHIPPED).crc32) == set(NETWORK_FILES)
+
+
+def test_a_folder_in_the_layout_of_version_1_reads_a_round(models):
+    """That had no manifest, one logit for each cell, and 23 classes before the six numbers of a nudge."""
+    for path in [models / "manifest.json", *models.glob("*.safetensors")]:
+        path.unlink()
+    keep_only(models / "detector.onnx", FACE_UP, axis=2)
+    keep_only(models / "pips.onnx", [*range(NOT_A_TILE + 1), *range(CLASS_COUNT, CLASS_COUNT + 6)], axis=1)
+    assert tiles_of(Recogniser(models).read_round(photo_of()).to_round()) == tiles_of(ROUND)
+
+
+def test_the_folders_own_weights_are_used_even_after_they_change(daling, models, saved):
+    photo = saved(photo_of())
+    assert daling("settle", photo, "--models", models).status == 0
+    (models / "calibration.json").write_text('{"pip_temperature": 50, "colour_weight": 0}')
+    assert daling("settle", photo, "--models", models).status == 3
+    assert all(
+        tile["doubtful"] for tile in daling("read", photo, "--json", "--models", models).results[0]["tiles"]
+    )
+
+
+def flip_a_weight(folder):
+    data = bytearray((folder / "pips.onnx").read_bytes())
+    data[len(data) // 2] ^= 1
+    (folder / "pips.onnx").write_bytes(data)
+
+
+def written(name, content):
+    return lambda folder: (folder / name).write_text(content)
+
+
+def copied(source, target):
+    return lambda folder: shutil.copy(folder / source, folder / target)
+
+
+def another_task(folder):
+    model = onnx.load(folder / "detector.onnx")
+    helper.set_model_props(model, {"task": "segment"})
+    onnx.save(model, folder / "detector.onnx")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (shutil.rmtree, "is not a folder"),
+        (lambda folder: (folder / "colour.onnx").unlink(), "lacks colour.onnx"),
+        (written("detector.onnx", "version https://git-lfs"), "detector.onnx is damaged"),
+        (written("pips.onnx", ""), "pips.onnx is damaged"),
+        (flip_a_weight, "pips.onnx is damaged"),
+        (copied("colour.onnx", "pips.onnx"), "pips.onnx is not a pip classifier"),
+        (copied("pips.onnx", "detector.onnx"), "detector.onnx is neither"),
+        (another_task, "task must be 'obb'"),
+        (written("manifest.json", "{"), "manifest.json is damaged"),
+        (written("manifest.json", '{"name": "a web app"}'), "not a manifest"),
+        (written("manifest.json", json.dumps({"format": 99})), "Upgrade daling"),
+        (written("manifest.json", '{"format": 1, "tile_pixels": "wide"}'), '"tile_pixels" must be'),
+        (written("calibration.json", '{"pip_temperature": 0}'), '"pip_temperature" must be'),
+        (written("calibration.json", "[]"), "calibration.json is damaged"),
+    ],
+)
+def test_a_wrong_or_damaged_folder_is_refused_with_the_reason(daling, models, saved, spoil, message):
+    spoil(models)
+    with pytest.raises(ModelsError, match=message):
+        Recogniser(models)
+    done = daling("read", saved(photo_of()), "--models", models)
+    assert (done.status, done.out, message in done.err, done.err.count("\n")) == (1, "", True, 1)
+
+
+class WhiteBoxFinder:
+    """Stands in for an export, so that the windows and zooms can be checked against known boxes."""
+
+    def __init__(self, size, end_to_end, names):
+        self.input = SimpleNamespace(shape=[1, 3, *(size or "hw")], type="tensor(float)")
+        self.metadata = {
+            "names": str(dict(enumerate(names))),
+            "stride": "32",
+            "imgsz": str(size or [640, 640]),
+        }
+        self.size, self.end_to_end, self.classes = size, end_to_end, len(names)
+
+    def __call__(self, planes):
+        assert (
+            list(planes.shape[2:]) == self.size if self.size else not (np.array(planes.shape[2:]) % 32).any()
+        )
+        shapes, _ = cv2.findContours((planes[0, 0] > 0.7).astype(np.uint8), cv2.RETR_EXTERNAL, 1)
+        boxes = np.zeros((20, 5))
+        for box, ((x, y), (width, height), degrees) in zip(boxes, map(cv2.minAreaRect, shapes), strict=False):
+            box[:] = x + 0.5, y + 0.5, width + 1, height + 1, np.radians(degrees)
+        shares = np.full((len(boxes), self.classes), 0.9 / self.classes)
+        if not self.end_to_end:
+            return [np.column_stack([boxes[:, :4], shares, boxes[:, 4]]).T[None]]
+        return [
+            np.array(
+                [[[*box[:4], shares[0, 0], one, box[4]] for box in boxes for one in range(self.classes)]]
+            )
+        ]
+
+
+@pytest.mark.parametrize(
+    ("size", "end_to_end", "names", "tile_pixels"),
+    [
+        ([640, 640], True, ["domino"], None),
+        ([160, 256], False, ["1:1", "2:1"], 17),
+        ([320, 320], True, list("abcdefghijklmnopqrstu"), 34),
+        (None, False, ["tile"], 24),
+        ([448, 448], False, ["back"], None),
+    ],
+)
+def test_a_stock_detectors_boxes_land_on_the_tiles(size, end_to_end, names, tile_pixels):
+    middles = np.array([(x, y) for x in (40, 150, 233, 400) for y in (35, 128, 260)])
+    due = from_axes(middles, np.array([turn(0.5 * number) * [[17], [42]] for number in range(len(middles))]))
+    pixels = np.zeros((304, 448, 3), np.uint8)
+    for outline in due:
+        polygon(pixels, outline, np.full(3, 255))
+    look = detect(
+        View(pixels, np.eye(3)), StockDetector(WhiteBoxFinder(size, end_to_end, names), tile_pixels)
+    )
+    found, other = (look.face_down, look.face_up) if names == ["back"] else (look.face_up, look.face_down)
+    assert (len(found.scores), len(other.scores)) == (len(due), 0)
+    assert same_outlines(due, found.outlines).any(axis=1).all()
+    assert np.linalg.norm(centres(found.outlines)[:, None] - middles, axis=2).min(axis=0).max() < 1.5
+    assert found.scores == pytest.approx(0.9)
