@@ -79,10 +79,10 @@ class StockDetector:
 
     def _boxes_in(self, part: Array, window: Array) -> Boxes:
         right, bottom = (window - part.shape[1::-1]).tolist()
-        padded: Array = cv2.copyMakeBorder(part, 0, bottom, 0, right, cv2.BORDER_CONSTANT, value=OUT_OF_FRAME)
+        padded = cv2.copyMakeBorder(part, 0, bottom, 0, right, cv2.BORDER_CONSTANT, value=OUT_OF_FRAME)
         if self._colours == 1:
             padded = cv2.cvtColor(padded, cv2.COLOR_RGB2GRAY)[..., None]
-        planes = padded.transpose(2, 0, 1).astype(self._type, order="C") / 255
+        planes = np.divide(padded.transpose(2, 0, 1), 255, dtype=self._type, order="C")
         answer = self._session(np.repeat(planes[None], self._batch, axis=0))[0][0]
         return boxes_from(answer.astype(float), self._is_back)
 

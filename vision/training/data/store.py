@@ -47,6 +47,10 @@ def _render_shard(folder: Path, seed: int, stream: Stream, numbers: range) -> Pa
         scenes = [scene for rng in rngs for scene in window_scenes(rng)]
     else:
         scenes = [practice_scene(rng) for rng in rngs]
+    return save_scenes(path, scenes)
+
+
+def save_scenes(path: Path, scenes: list[Scene]) -> Path:
     draft = path.with_suffix(".draft.npz")
     np.savez(
         draft,

@@ -40,26 +40,31 @@ class Examples(NamedTuple):
         return softmax(self.face_logits / calibration.pip_temperature + calibration.colour_weight * colour)
 
 
-def calibrate(models: Path, shards: list[Path]) -> None:
+def calibrate(models: Path, shards: list[Path], least: Calibration | None = None) -> None:
+    """`least`, for a fit on few scenes, is a floor for the temperatures, and silences the tables."""
     path = models / "calibration.json"
-    path.write_text("{}")
+    path.write_text(json.dumps(asdict(least or Calibration())))
     write_manifest(models)
     networks = load_networks(models)
     scenes = tqdm(list(load_scenes(shards)), "calibrate", unit="scene", mininterval=2)
     by_scene = list(filter(None, (_examples_in(scene, networks) for scene in scenes)))
     if not by_scene:
-        print("The detector finds no tiles yet, so the calibration stays neutral.")
+        print("The detector finds no tiles yet, so the calibration is not fitted.")
         return
     examples = Examples(*map(np.concatenate, zip(*by_scene, strict=True)))
     true_reds = RED_CLASS[examples.faces] * examples.painted
+    pip_heats = [max(heat, least.pip_temperature) if least else heat for heat in _TEMPERATURES]
+    colour_heats = [max(heat, least.colour_temperature) if least else heat for heat in _TEMPERATURES]
     colour_heat = min(
-        _TEMPERATURES, key=lambda heat: _surprise(examples.reds(Calibration(1, heat)), true_reds)
+        colour_heats, key=lambda heat: _surprise(examples.reds(Calibration(1, heat)), true_reds)
     )
     fitted = min(
-        (Calibration(heat, colour_heat, weight) for heat in _TEMPERATURES for weight in _WEIGHTS),
+        (Calibration(heat, colour_heat, weight) for heat in pip_heats for weight in _WEIGHTS),
         key=lambda one: _surprise(examples.odds(one), examples.faces),
     )
     path.write_text(json.dumps(asdict(fitted), indent=2) + "\n")
+    if least:
+        return
     _report_confidence(examples.odds(fitted), examples.faces)
     _report_colour(fitted, Examples(*(column[examples.painted] for column in examples)))
 

@@ -55,7 +55,7 @@ class Classifiers(nn.Module):
 
 
 def classifier_loss(model: Classifiers, crops: Crops) -> Tensor:
-    pixels, classes, red_classes, nudges = map(torch.from_numpy, crops)
+    pixels, classes, red_classes, nudges = map(torch.as_tensor, crops)
     logits, moves = model.pips(pixels).split([CLASS_COUNT, 6], dim=1)
     whole = (classes < HIDDEN) | (classes == FOREIGN)
     # Colour is the easier lesson, so a part of the batch will do.

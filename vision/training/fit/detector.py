@@ -51,7 +51,7 @@ class Detector(nn.Module):
 
 
 def detector_loss(model: nn.Module, views: Views) -> Tensor:
-    pixels, outlined, excused, face_down, due_codes, area, area_weights = map(torch.from_numpy, views)
+    pixels, outlined, excused, face_down, due_codes, area, area_weights = map(torch.as_tensor, views)
     logits, codes = (output.float() for output in model(pixels))
     errors = _outline_errors(codes[outlined], due_codes[outlined])
     # A cell's score is how well it draws the outline, so the best-placed cell wins.

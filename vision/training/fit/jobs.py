@@ -17,7 +17,7 @@ from vision.training.data.store import load_scenes
 from vision.training.data.views import VIEW, view_batches
 from vision.training.fit.classifiers import Classifiers, classifier_loss
 from vision.training.fit.detector import Detector, detector_loss
-from vision.training.fit.loop import fit
+from vision.training.fit.loop import PEAK_RATE, fit
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Stage:
     seed: int
     share: float
     threads: int
+    peak_rate: float = PEAK_RATE
 
 
 def train_detector(stage: Stage, steps: int) -> None:
@@ -40,7 +41,7 @@ def train_detector(stage: Stage, steps: int) -> None:
         load_model(model, stage.start / "detector.safetensors")
     batches = partial(view_batches, scenes=list(load_scenes(stage.shards)), size=12)
     pause = round(steps * stage.share)
-    fit(model, detector_loss, batches, stage.run / "detector.pt", stage.seed, steps, pause)
+    fit(model, detector_loss, batches, stage.run / "detector.pt", stage.seed, steps, pause, stage.peak_rate)
     export_detector(model, stage.run / "models")
 
 
@@ -55,7 +56,16 @@ def train_classifiers(stage: Stage, steps: int) -> None:
     false_finds = load_false_finds(stage.run, len(scenes))
     batches = partial(crop_batches, scenes=scenes, false_finds=false_finds, size=96)
     pause = round(steps * stage.share)
-    fit(model, classifier_loss, batches, stage.run / "classifiers.pt", stage.seed, steps, pause)
+    fit(
+        model,
+        classifier_loss,
+        batches,
+        stage.run / "classifiers.pt",
+        stage.seed,
+        steps,
+        pause,
+        stage.peak_rate,
+    )
     export_classifiers(model, stage.run / "models")
 
 

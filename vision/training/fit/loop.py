@@ -13,10 +13,10 @@ from tqdm import tqdm
 from vision.training.fit.muon import Muon
 
 Model = TypeVar("Model", bound=nn.Module)
-Batch = TypeVar("Batch")
+Batch = TypeVar("Batch", bound=tuple[Any, ...])
 
 _STEPS_A_CHECKPOINT = 250
-_PEAK_RATE = 2e-3
+PEAK_RATE = 2e-3
 _WEIGHT_DECAY = 0.05
 # Without these instructions, bfloat16 is slower than full precision.
 _HAS_BF16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
@@ -52,29 +52,34 @@ def fit(
     seed: int,
     steps: int,
     pause: int,
+    peak_rate: float = PEAK_RATE,
 ) -> None:
     """Train from the checkpoint to step `pause` of `steps`. A resumed run sees the same batches."""
-    model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    model.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     optimisers = _optimisers(model)
     done = 0
     if checkpoint.exists():
-        saved = torch.load(checkpoint, weights_only=True)
+        saved = torch.load(checkpoint, device, weights_only=True)
         model.load_state_dict(saved["model"])
         for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
             optimiser.load_state_dict(state)
         done = saved["steps"]
+    stretch = min(_STEPS_A_CHECKPOINT, steps // 4 + 1)
     with tqdm(desc=checkpoint.stem, total=steps, initial=done, unit="step", mininterval=5) as progress:
-        for start in range(done, pause, _STEPS_A_CHECKPOINT):
-            stop, losses = min(start + _STEPS_A_CHECKPOINT, pause), []
+        for start in range(done, pause, stretch):
+            stop, losses = min(start + stretch, pause), []
             for step, batch in zip(
                 range(start, stop), batches_from(np.random.default_rng([seed, start])), strict=False
             ):
                 model.zero_grad()
                 with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BF16):
-                    loss = loss_of(model, batch)
+                    loss = loss_of(
+                        model, type(batch)(*(torch.as_tensor(one, device=device) for one in batch))
+                    )
                 torch.autograd.backward(loss)
                 nn.utils.clip_grad_norm_(model.parameters(), 5)
-                _step(optimisers, _rate(step, steps))
+                _step(optimisers, peak_rate * _rate(step, steps))
                 losses.append(loss.item())
                 progress.update()
             progress.set_postfix(loss=f"{np.mean(losses):.4f}")
@@ -82,9 +87,9 @@ def fit(
             states = [optimiser.state_dict() for optimiser in optimisers]
             torch.save({"model": model.state_dict(), "optimisers": states, "steps": stop}, draft)
             draft.replace(checkpoint)
-    model.eval()
+    model.cpu().eval()
 
 
 def _rate(step: int, steps: int) -> float:
-    """A short rise, a plateau, and over the second half a straight fall."""
-    return _PEAK_RATE * min((step + 1) / 100, 1, 0.005 + 2 * (1 - step / steps))
+    """As a share of the peak: a short rise, a plateau, and over the second half a straight fall."""
+    return min((step + 1) / min(100, steps / 10), 1, 0.005 + 2 * (1 - step / steps))

@@ -1,5 +1,6 @@
 """Small, crowded scenes to train on: every arrangement, and no need to be a legal round."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -28,10 +29,14 @@ _ODDS = {"shake": 0.2}
 Place = tuple[float, float, float]  # x, y and angle
 
 
-def practice_scene(rng: Generator) -> Scene:
+def _any_set(rng: Generator, resolution: int) -> TileSet:
+    return TileSet(rng, pick(rng, MATERIALS, [3.4, 1.7, 0.8, 0.8, 3.3]), resolution)
+
+
+def practice_scene(rng: Generator, make_set: Callable[[Generator, int], TileSet] = _any_set) -> Scene:
     camera = _any_camera(rng)
     resolution = int(np.clip(camera.zoom * 1.4, 32, 160))
-    tiles = TileSet(rng, pick(rng, MATERIALS, [3.4, 1.7, 0.8, 0.8, 3.3]), resolution)
+    tiles = make_set(rng, resolution)
     floor, slabs = Floor(), list[Slab]()
     square_on = pick(rng, [None, rng.normal(0, 0.05), rng.uniform(0, np.pi)], [2, 1, 1])
 

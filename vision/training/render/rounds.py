@@ -62,10 +62,16 @@ class Conditions:
 class Table:
     """A dealt round, laid out. Change `placed` to spoil it, then aim and photograph."""
 
-    def __init__(self, rng: Generator, conditions: Conditions, played: Round | None = None) -> None:
+    def __init__(
+        self,
+        rng: Generator,
+        conditions: Conditions,
+        played: Round | None = None,
+        tiles: TileSet | None = None,
+    ) -> None:
         self.rng, self.conditions = rng, conditions
         self.round = played or deal(rng, conditions.players)
-        self.set = TileSet(rng, conditions.material, _SPRITE_PIXELS)
+        self.set = tiles or TileSet(rng, conditions.material, _SPRITE_PIXELS)
         self.cloth: Array | None = None  # a random one for each photo
         self.manner = Manner.loose(rng) if conditions.loose else Manner.tidy(rng)
         radius = rng.uniform(*_HAND_RADII) if conditions.chair else 3

@@ -20,8 +20,11 @@ _WINDOWS_WITH_TILES, _BARE_WINDOWS = 7, 5
 
 
 def window_scenes(rng: Generator) -> list[Scene]:
+    return windows_of(rng, Table(rng, Conditions.random(rng)).photograph())
+
+
+def windows_of(rng: Generator, whole: Scene) -> list[Scene]:
     """Windows of the photo as it is, or as the detector's second look has it: from overhead."""
-    whole = Table(rng, Conditions.random(rng)).photograph()
     tile_pixels, pixels = log_uniform(rng, 28, 40), from_jpeg(whole.jpeg)
     tiles = whole.outlines[whole.labels < HIDDEN]
     scale = tile_pixels / float(np.median(widths(tiles)))
