@@ -15,10 +15,11 @@ Array = NDArray[Any]
 # Makers' tiles run from 1.8 to 2.8 widths long, and a tilted photo does not tell which.
 USUAL_LENGTH = 2.4
 UNIT_CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
+_QUARTERS = np.full(4, 0.25)
 
 
 def centres(outlines: Array) -> Array:
-    return np.asarray(outlines.mean(axis=-2))
+    return np.asarray(_QUARTERS @ outlines)
 
 
 def axes(outlines: Array) -> Array:

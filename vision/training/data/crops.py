@@ -17,15 +17,17 @@ from vision.networks.encodings import (
     nudge_between,
     straighten,
 )
-from vision.training.data.mistakes import cut_some_by_a_frame, in_frame_share, likely_mistakes
-from vision.training.data.variation import at_times_softened, greyed, recoloured
+from vision.training.data.mistakes import across_seams, cut_some_by_a_frame, in_frame_share, likely_mistakes
+from vision.training.data.variation import at_times_softened, greyed, odds_of, recoloured
 from vision.training.render.light import from_jpeg
+from vision.training.render.paint import pick
 from vision.training.render.practice import SIDE
 from vision.training.render.scene import Scene
 
 NO_COLOUR = -1
 # In pixels for each tile width, the way that the tile is foreshortened most. Less shows no pips.
 _LEAST_DETAIL = 8
+_SCENES_A_POOL = 200
 # The detector's usual errors, in the six numbers of `nudge`.
 _USUAL_SLIP = (0.075, 0.035, 0.07, 0.03, 0.1, 0.045)
 
@@ -35,20 +37,30 @@ class Crops(NamedTuple):
     classes: Array
     red_classes: Array  # NO_COLOUR where there is no face, or the crop is grey
     nudges: Array
+    weights: Array  # in the pip classifier's loss
 
 
 def crop_batches(
     rng: Generator, scenes: Sequence[Scene], false_finds: Sequence[Array], size: int
 ) -> Iterator[Crops]:
     """`false_finds` holds, for each scene, outlines that the detector offered where no tile lies."""
+    odds = odds_of(scenes)
     while True:
         # Many scenes are mixed, or a batch would show only a few sets.
-        numbers = rng.integers(len(scenes), size=2 * size)
+        numbers = rng.choice(len(scenes), _SCENES_A_POOL, p=odds)
         pool = [_crops(rng, scenes[number], false_finds[number]) for number in numbers]
         mixed = Crops(*map(np.concatenate, zip(*pool, strict=True)))
         count = len(mixed.classes)
         for chosen in rng.permutation(count)[: count // size * size].reshape(-1, size):
             yield Crops(*(column[chosen] for column in mixed))
+
+
+def mirrored(rng: Generator, crops: Crops) -> Crops:
+    """The crops flipped left to right, top to bottom, or both."""
+    across, along = pick(rng, [(-1, 1), (1, -1), (-1, -1)])
+    signs = np.array([across, along, 1, across * along, across * along, 1], np.float32)
+    flipped = crops._replace(pixels=crops.pixels[:, ::along, ::across], nudges=crops.nudges * signs)
+    return Crops(*map(np.ascontiguousarray, flipped))
 
 
 def _crops(rng: Generator, scene: Scene, false_finds: Array) -> Crops:
@@ -57,7 +69,7 @@ def _crops(rng: Generator, scene: Scene, false_finds: Array) -> Crops:
     # Where tiles lie end to end, the detector may misplace the seam by a row of pips.
     slips[:, [1, 5]] += rng.uniform(-0.16, 0.16, (len(outlines), 2)) * (rng.random((len(outlines), 1)) < 0.04)
     seen = nudge(outlines, slips)
-    offered = rng.permutation(false_finds)[:2]
+    offered = np.concatenate([rng.permutation(false_finds)[:5], across_seams(rng, scene, 3)])
     offered = nudge(offered, rng.normal(0, 0.03, (len(offered), 6)))
     mistakes = _any_way_up(rng, np.concatenate([likely_mistakes(rng, scene), offered]))
 
@@ -72,7 +84,7 @@ def _crops(rng: Generator, scene: Scene, false_finds: Array) -> Crops:
         faces = classes < HIDDEN
         red_classes[faces] = RED_CLASS[classes[faces]] if scene.painted else 0
     nudges = np.concatenate([nudge_between(seen, outlines), np.zeros((len(mistakes), 6))])
-    return Crops(pixels, classes, red_classes, nudges.astype(np.float32))
+    return Crops(pixels, classes, red_classes, nudges.astype(np.float32), np.ones(len(classes), np.float32))
 
 
 def _tiles_to_name(rng: Generator, scene: Scene) -> tuple[Array, Array]:
@@ -89,8 +101,8 @@ def _tiles_to_name(rng: Generator, scene: Scene) -> tuple[Array, Array]:
     detail = np.linalg.svd(axes(scene.outlines) / [[1], [USUAL_LENGTH]], compute_uv=False)[:, 1]
     large_enough = (widths(scene.outlines) > 13) & (detail > _LEAST_DETAIL)
     usable = np.flatnonzero((whole | hidden | blurred | back) & large_enough)
-    # Decoding a scene costs more than a crop does, so its tiles may each be cut twice.
-    chosen = np.tile(rng.permutation(usable), 2)[:16]
+    # Decoding a scene costs more than a crop does, so its tiles are each cut several times.
+    chosen = np.tile(rng.permutation(usable), 3)[:24]
     return _any_way_up(rng, scene.outlines[chosen]), classes[chosen]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.geometry import Array, axes, centres, from_axes, in_tile_frame, widths
-from vision.networks.encodings import CROP_HEIGHT, CROP_WIDTH, OUT_OF_FRAME, nudge
+from vision.networks.encodings import BACK, CROP_HEIGHT, CROP_WIDTH, OUT_OF_FRAME, nudge
 from vision.training.render.paint import pick, turn
 from vision.training.render.practice import SIDE
 from vision.training.render.scene import Scene
@@ -12,6 +12,8 @@ from vision.training.render.scene import Scene
 _FACE_GRID = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 4), np.linspace(-0.45, 0.45, 8)), axis=-1).reshape(
     -1, 2
 )
+# In widths: a Western tile's length, and how far apart two halves can lie and still pass for one tile.
+_WESTERN_LENGTH, _FURTHEST_HALVES = 2, 1.2
 _CROP_GRID = np.stack(np.meshgrid(np.arange(CROP_WIDTH), np.arange(CROP_HEIGHT)), axis=-1)
 
 
@@ -48,6 +50,26 @@ def likely_mistakes(rng: Generator, scene: Scene) -> Array:
         offers.append(nudge(rng.permutation(scene.outlines)[:1], np.array(beside))[0])
     mistakes = np.array(offers[int(rng.random() < 0.7) :]).reshape(-1, 4, 2)
     return off_tiles(scene, mistakes[in_frame_share(mistakes, SIDE) > 0.7])
+
+
+def across_seams(rng: Generator, scene: Scene, count: int) -> Array:
+    """Outlines that take a half from each of two neighbouring tiles. A Western set's look just like tiles."""
+    tiles = scene.outlines[scene.labels != BACK]
+    if len(tiles) < 2:
+        return np.empty((0, 4, 2))
+    halves = (centres(tiles)[:, None] + [[-0.25], [0.25]] * axes(tiles)[:, 1:]).reshape(-1, 2)
+    owners = np.arange(len(halves)) // 2
+    # In each tile's own frame, with both axes in widths.
+    stretch = np.array([1, _WESTERN_LENGTH])
+    places = in_tile_frame(tiles, halves) * stretch
+    steps = places[owners] - places[owners, np.arange(len(halves))][:, None]
+    distances = np.linalg.norm(steps, axis=2)
+    near = (distances > 0.8) & (distances < _FURTHEST_HALVES) & (owners[:, None] < owners)
+    one, other = rng.permutation(np.argwhere(near))[:count].T
+    along = steps[one, other] / distances[one, other, None]
+    turned = np.stack([along[:, ::-1] * (1, -1), along * _WESTERN_LENGTH], axis=1)
+    outlines = from_axes((halves[one] + halves[other]) / 2, turned / stretch @ axes(tiles)[owners[one]])
+    return off_tiles(scene, outlines[in_frame_share(outlines, SIDE) > 0.85])
 
 
 def off_tiles(scene: Scene, mistakes: Array) -> Array:

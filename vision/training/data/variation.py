@@ -1,4 +1,6 @@
-"""Changes that make a stored scene look new each time it is used."""
+"""Which stored scenes are drawn, and the changes that make one look new each time."""
+
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -6,6 +8,16 @@ from numpy.random import Generator
 
 from vision.geometry import Array, widths
 from vision.training.render.paint import spread
+from vision.training.render.scene import Scene
+
+# An unpainted set is a Western one, and those are the hardest to read.
+_UNPAINTED_ODDS = 2
+
+
+def odds_of(scenes: Sequence[Scene]) -> Array:
+    """How often each scene is to be drawn."""
+    odds = np.array([1 if scene.painted else _UNPAINTED_ODDS for scene in scenes])
+    return np.asarray(odds / odds.sum())
 
 
 def recoloured(rng: Generator, pixels: Array, painted: bool) -> Array:

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from vision.geometry import Array, axes, between_pixel_middles, centres, in_tile_frame, mapped, widths
 from vision.networks.encodings import BACK, CELL, FOREIGN, OUT_OF_FRAME, brighten, encode_axes
 from vision.training.data.mistakes import face_points
-from vision.training.data.variation import at_times_softened, greyed, recoloured
+from vision.training.data.variation import at_times_softened, greyed, odds_of, recoloured
 from vision.training.render.blurring import with_some_tiles_blurred
 from vision.training.render.light import from_jpeg
 from vision.training.render.paint import log_uniform, pick, polygon, turn
@@ -41,8 +41,9 @@ class Views(NamedTuple):
 
 
 def view_batches(rng: Generator, scenes: Sequence[Scene], size: int) -> Iterator[Views]:
+    odds = odds_of(scenes)
     while True:
-        views = [_view(rng, scenes[number]) for number in rng.integers(len(scenes), size=size)]
+        views = [_view(rng, scenes[number]) for number in rng.choice(len(scenes), size, p=odds)]
         yield Views(*map(np.stack, zip(*views, strict=True)))
 
 
@@ -51,7 +52,7 @@ def _view(rng: Generator, scene: Scene) -> Views:
         scene = with_some_tiles_blurred(rng, scene)
     to_view = _any_viewpoint(rng, scene)
     outlines = mapped(scene.outlines, to_view)
-    side = int(np.clip(SIDE * np.linalg.norm(to_view[:2, :2], ord=2), SIDE // 2, SIDE))
+    side = int(np.clip(SIDE * np.linalg.norm(to_view[:2, :2], ord=2), SIDE // 3, SIDE))
     source = cv2.resize(from_jpeg(scene.jpeg), (side, side))
     source = recoloured(rng, source, scene.painted)
     source = brighten(greyed(source) if rng.random() < 0.03 else source)
@@ -69,13 +70,14 @@ def _view(rng: Generator, scene: Scene) -> Views:
 
 def _any_viewpoint(rng: Generator, scene: Scene) -> Array:
     """An affine map to the view: the scene much as it is, or as from overhead."""
-    if len(scene.outlines) > 2 and np.median(widths(scene.outlines)) > 14 and rng.random() < 0.55:
+    if len(scene.outlines) > 2 and np.median(widths(scene.outlines)) > 14 and rng.random() < 0.65:
         unit_axes = (axes(scene.outlines) / [[1], [rng.uniform(2, 2.5)]]).reshape(-1, 2)
         spreads, directions = np.linalg.eigh(unit_axes.T @ unit_axes / len(scene.outlines))
-        width = max(log_uniform(rng, 14, 24), np.sqrt(spreads[1]) * 0.4)
+        width = max(log_uniform(rng, 17, 25), np.sqrt(spreads[1]) * 0.4)
         linear = turn(rng.uniform(0, 2 * np.pi)) @ (directions / np.sqrt(spreads)).T * width
     else:
-        linear = turn(rng.integers(4) * np.pi / 2) * VIEW / SIDE * pick(rng, [1, rng.uniform(1, 1.33)])
+        zoom = pick(rng, [1, rng.uniform(1, 1.33), rng.uniform(0.55, 0.85)], [2, 1, 1.5])
+        linear = turn(rng.integers(4) * np.pi / 2) * VIEW / SIDE * zoom
     linear = linear * [[pick(rng, [-1, 1])], [1]]
     play = (SIDE - VIEW / np.linalg.norm(linear, axis=0)).clip(0) / 2
     middle = SIDE / 2 + rng.uniform(-1, 1, 2) * play

@@ -29,6 +29,7 @@ _MARKS: tuple[Mark, ...] = ("right", "check", "wrong")
 class Result:
     conditions: Conditions
     spoil: str | None
+    legible: bool
     mark: Mark
     failure: Image.Image | None
 
@@ -69,13 +70,13 @@ def main() -> int:
         )
 
     fair, spoiled = results[: options.rounds], results[options.rounds :]
+    by_facet = [
+        [(f"{facet}: {label(one.conditions)}", one.mark) for one in fair] for facet, label in _FACETS.items()
+    ]
     _print_table(
         "fair rounds",
         [("all", one.mark) for one in fair],
-        [
-            [(f"{facet}: {label(one.conditions)}", one.mark) for one in fair]
-            for facet, label in _FACETS.items()
-        ],
+        [[("every pip plain" if one.legible else "some pip faint", one.mark) for one in fair], *by_facet],
     )
     _print_table(
         "spoiled rounds",
@@ -94,9 +95,8 @@ def _try(options: argparse.Namespace, job: tuple[int, bool]) -> Result:
     reading = examine_round(open_photos(attempt.photos), load_networks(options.models, threads=1)).reading
     mark = attempt.mark(reading)
     failed = mark == "wrong" or (mark == "check" and not attempt.spoil)
-    return Result(
-        attempt.conditions, attempt.spoil, mark, _picture(attempt, reading, mark) if failed else None
-    )
+    picture = _picture(attempt, reading, mark) if failed else None
+    return Result(attempt.conditions, attempt.spoil, attempt.legible, mark, picture)
 
 
 def _picture(attempt: Trial, reading: Reading, mark: Mark) -> Image.Image:

@@ -1,5 +1,6 @@
 """Rendered rounds to measure on, and how a reading of one is marked."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -10,6 +11,7 @@ from scorer.errors import DoubtfulRoundError
 from scorer.rounds import Round
 from vision.table.readings import Reading
 from vision.training.data.store import Stream
+from vision.training.render.legibility import is_legible
 from vision.training.render.rounds import Conditions, Table
 from vision.training.render.spoils import SPOILS, hand_out
 
@@ -23,6 +25,7 @@ class Trial:
     spoil: str | None
     round: Round
     photos: list[bytes]
+    legible: bool = False  # whether it is a fair round in which every pip shows
 
     def mark(self, reading: Reading) -> Mark:
         # The players are named only where nothing else could show that a hand is missing.
@@ -45,14 +48,21 @@ def trial(seed: int, number: int, spoiled: bool, cache: Path | None = None) -> T
     table = Table(rng, Conditions.random(rng))
     spoil = SPOILS[number % len(SPOILS)] if spoiled else None
     name = f"{seed}-{spoil.__name__ if spoil else 'fair'}-{number}"
-    if cache and (cache / name).is_dir():
-        photos = [path.read_bytes() for path in sorted((cache / name).iterdir())]
-    else:
-        photos = spoil(table) if spoil else [table.photograph().jpeg]
-        if cache:
-            draft = cache / f"{name}.draft"
-            draft.mkdir(parents=True, exist_ok=True)
-            for place, photo in enumerate(photos):
-                (draft / f"{place}.jpg").write_bytes(photo)
-            draft.replace(cache / name)
-    return Trial(name, table.conditions, spoil.__name__ if spoil else None, table.round, photos)
+    if spoil:
+        photos = _cached(lambda: spoil(table), cache, name)
+        return Trial(name, table.conditions, spoil.__name__, table.round, photos)
+    camera, tiles = table.aim(), table.slabs()
+    photos = _cached(lambda: [table.photograph(camera, tiles).jpeg], cache, name)
+    return Trial(name, table.conditions, None, table.round, photos, is_legible(photos[0], camera, tiles))
+
+
+def _cached(render: Callable[[], list[bytes]], cache: Path | None, name: str) -> list[bytes]:
+    if not cache:
+        return render()
+    if not (cache / name).is_dir():
+        draft = cache / f"{name}.draft"
+        draft.mkdir(parents=True, exist_ok=True)
+        for place, photo in enumerate(render()):
+            (draft / f"{place}.jpg").write_bytes(photo)
+        draft.replace(cache / name)
+    return [path.read_bytes() for path in sorted((cache / name).iterdir())]

@@ -15,7 +15,7 @@ from vision.networks.encodings import (
 )
 from vision.training.data.crops import NO_COLOUR, Crops
 
-_COLOUR_CROPS = 40
+_COLOUR_CROPS = 32
 
 
 class CropNet(nn.Module):
@@ -55,15 +55,16 @@ class Classifiers(nn.Module):
 
 
 def classifier_loss(model: Classifiers, crops: Crops) -> Tensor:
-    pixels, classes, red_classes, nudges = map(torch.as_tensor, crops)
+    pixels, classes, red_classes, nudges, weights = map(torch.as_tensor, crops)
     logits, moves = model.pips(pixels).split([CLASS_COUNT, 6], dim=1)
     whole = (classes < HIDDEN) | (classes == FOREIGN)
     # Colour is the easier lesson, so a part of the batch will do.
     coloured = (red_classes != NO_COLOUR).nonzero()[:_COLOUR_CROPS, 0]
+    surprises = functional.cross_entropy(logits, classes, reduction="none", label_smoothing=0.002)
     return (
-        functional.cross_entropy(logits, classes, label_smoothing=0.002)
+        (surprises * weights).mean()
         + functional.cross_entropy(
             model.colour(pixels[coloured]), red_classes[coloured], label_smoothing=0.002
         )
-        + 4 * functional.l1_loss(moves[whole] / NUDGE_SCALE, nudges[whole])
+        + 4 * functional.smooth_l1_loss(moves[whole] / NUDGE_SCALE, nudges[whole], beta=0.03)
     )

@@ -17,6 +17,8 @@ from vision.training.data.views import Views
 
 # Against the outlines of face-up tiles, which matter most.
 _BACK_WEIGHT, _AREA_WEIGHT = 0.5, 0.5
+# A smaller error counts for less and less. The classifier mends those, and they drown the rare large one.
+_LARGE_ERROR = 0.9
 
 
 def keep_ultralytics_offline() -> None:
@@ -69,6 +71,7 @@ def detector_loss(model: nn.Module, views: Views) -> Tensor:
     # Tiles too small to name only tell the scale; they must not outweigh the rest.
     width_in_pixels = due_codes[outlined][:, 2].exp() * 2 * CELL
     weights = (width_in_pixels / 12).clamp(max=1) * torch.where(face_down[outlined], _BACK_WEIGHT, 1)
+    weights *= (errors.detach() / _LARGE_ERROR).clamp(max=1.5)
     return (scoring + 1.5 * (errors * weights).sum()) / outlined.sum().clamp(min=1)
 
 

@@ -1,22 +1,25 @@
 """The two training jobs, each from rendered shards to ONNX files. They run side by side."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import cv2
 import torch
+from numpy.random import Generator
 from safetensors.torch import load_model, save_file
 from torch import nn
 
 from vision.networks.encodings import CROP_HEIGHT, CROP_WIDTH
-from vision.training.data.crops import crop_batches
+from vision.training.data.crops import Crops, crop_batches
 from vision.training.data.mining import load_false_finds
 from vision.training.data.store import load_scenes
 from vision.training.data.views import VIEW, view_batches
 from vision.training.fit.classifiers import Classifiers, classifier_loss
 from vision.training.fit.detector import Detector, detector_loss
+from vision.training.fit.hard_crops import CROPS_TO_TRY, hard_crops
 from vision.training.fit.loop import PEAK_RATE, fit
 
 
@@ -54,7 +57,10 @@ def train_classifiers(stage: Stage, steps: int) -> None:
             load_model(network, stage.start / f"{name}.safetensors")
     scenes = list(load_scenes(stage.shards))
     false_finds = load_false_finds(stage.run, len(scenes))
-    batches = partial(crop_batches, scenes=scenes, false_finds=false_finds, size=96)
+
+    def batches(rng: Generator) -> Iterator[Crops]:
+        return hard_crops(rng, model.pips, crop_batches(rng, scenes, false_finds, CROPS_TO_TRY))
+
     pause = round(steps * stage.share)
     fit(
         model,

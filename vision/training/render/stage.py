@@ -38,6 +38,7 @@ class Slab:
     label: int = NOT_A_TILE  # the pip classifier's class
     # Spots on the sides, such as a die's pips: each a polygon (x, y, height above the base), and its colour.
     side_spots: tuple[tuple[Array, Array], ...] = ()
+    pips: tuple[tuple[float, float, float], ...] = ()  # on a domino's face: x, y and radius
 
     @property
     def height(self) -> float:

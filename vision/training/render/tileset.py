@@ -1,5 +1,7 @@
 """A maker's set: its pattern, finish, gloss and wear."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -78,11 +80,14 @@ class TileSet:
             self._ornament(top)
         # A hollow pip faces another way, so the lamp washes out only the face round it.
         self._reflect(top, centre, angle)
-        for pip in self.pattern.face(self.rng, halves) if halves else []:
+        pips = self.pattern.face(self.rng, halves) if halves else []
+        for pip in pips:
             self._drill(top, pip, eighth=int(angle / (np.pi / 4)) % 8)
         self._weather(top)
         size = (1, self.length)
-        return Slab(top, size, self.rim, self.finish.side, centre, angle, base, self.thickness, label)
+        slab = Slab(top, size, self.rim, self.finish.side, centre, angle, base, self.thickness, label)
+        places = tuple((pip.across, pip.along - self.length / 2, pip.diameter / 2) for pip in pips)
+        return replace(slab, pips=places)
 
     def _body(self) -> Array:
         rng, size = self.rng, (self.resolution, round(self.resolution * self.length))
