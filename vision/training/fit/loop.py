@@ -13,7 +13,7 @@ from tqdm import tqdm
 from vision.training.fit.muon import Muon
 
 Model = TypeVar("Model", bound=nn.Module)
-Batch = TypeVar("Batch", bound=tuple[Any, ...])
+Batch = TypeVar("Batch")
 
 _STEPS_A_CHECKPOINT = 250
 PEAK_RATE = 2e-3
@@ -74,9 +74,7 @@ def fit(
             ):
                 model.zero_grad()
                 with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BF16):
-                    loss = loss_of(
-                        model, type(batch)(*(torch.as_tensor(one, device=device) for one in batch))
-                    )
+                    loss = loss_of(model, _moved(batch, device))
                 torch.autograd.backward(loss)
                 nn.utils.clip_grad_norm_(model.parameters(), 5)
                 _step(optimisers, peak_rate * _rate(step, steps))
@@ -88,6 +86,13 @@ def fit(
             torch.save({"model": model.state_dict(), "optimisers": states, "steps": stop}, draft)
             draft.replace(checkpoint)
     model.cpu().eval()
+
+
+def _moved(batch: Any, device: torch.device) -> Any:
+    """A batch is a named tuple of arrays, or of further such tuples."""
+    if isinstance(batch, tuple):
+        return type(batch)(*(_moved(part, device) for part in batch))
+    return torch.as_tensor(batch, device=device)
 
 
 def _rate(step: int, steps: int) -> float:
