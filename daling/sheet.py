@@ -141,6 +141,15 @@ class Sheet:
     def unused_piece_id(self) -> int:
         return unused_id([*self.pieces, *self.table_again])
 
+    def replace_player(self, old: int, new: int | None) -> None:
+        """If `new` is nobody, or has a hand already, the hand of `old` is left without an owner."""
+        owners = [hand.owner for hand in self.hands]
+        if old in owners:
+            self.hands[owners.index(old)].owner = None if new in owners else new
+        part = self.attendance.pop(old, None)
+        if part and new is not None:
+            self.attendance.setdefault(new, part)
+
     def to_round(self, rules: HouseRules, names: Sequence[str] = ()) -> Round:
         """Raises `IllegalRoundError` unless the tiles make a round."""
         names = names or [default_name(seat) for seat in range(len(self.hands))]

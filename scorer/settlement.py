@@ -104,14 +104,6 @@ def splits_of(tiles: Group) -> list[tuple[Group, ...]]:
     return [tuple(tuple(tiles[place] for place in group) for group in split) for split in SPLITS]
 
 
-def perfect_split(tiles: Group, target: int) -> tuple[Group, ...] | None:
-    """A way to split six tiles so that all three groups match, if there is one."""
-    for split in splits_of(tiles):
-        if all(matching_values(group, target) for group in split):
-            return split
-    return None
-
-
 def _show(group: Group, target: int, colour: Colour) -> Showing:
     values = matching_values(group, target)
     printed = tuple(tile.pips for tile in group)

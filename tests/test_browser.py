@@ -11,6 +11,7 @@ from scorer import Tile, settle
 from scorer.tiles import FACES
 from tests import browsing
 from tests.examples import dealt, laid, photo_of, snap
+from tests.rule_book import halves, worked_out
 from tests.serving import Phone
 from vision.training.render.clutter import coin
 from vision.training.render.props import moved
@@ -51,47 +52,6 @@ class Screen(browsing.Screen):
 def visit(browser, server):
     with browsing.visits(browser, server, Screen) as open_page:
         yield open_page
-
-
-def worked_out(table, hands):
-    """Each player's chips, straight from the rule book and with none of the product's code."""
-
-    def red(tiles):
-        return sum(6 if tile == (6, 6) else sum(half for half in tile if half in (1, 4)) for tile in tiles)
-
-    def total(tiles):
-        return sum(map(sum, tiles))
-
-    def matches(group):
-        readings = product(*([3, 6] if tile in ((4, 2), (2, 1)) else [sum(tile)] for tile in group))
-        return total(table) % 10 in {sum(reading) % 10 for reading in readings}
-
-    def best(entries):
-        pips = {
-            seat: red(tiles) if red(table) >= 4 else total(tiles) - red(tiles)
-            for seat, tiles in entries.items()
-        }
-        top = [seat for seat in pips if pips[seat] == max(pips.values())]
-        return top[0] if len(top) == 1 else None
-
-    chips = Counter()
-    absolute = best(
-        {seat: [*hand[0], *hand[1], *hand[2]] for seat, hand in enumerate(hands) if all(map(matches, hand))}
-    )
-    for size, stake in enumerate((3, 7, 15)):
-        winner = best({seat: hand[size] for seat, hand in enumerate(hands) if matches(hand[size])})
-        winner = winner if absolute is None else absolute
-        for seat in range(len(hands)) if winner is not None else ():
-            chips[NAMES[seat]] -= stake
-            chips[NAMES[winner]] += stake
-    return chips
-
-
-def halves(played):
-    def plain(tiles):
-        return [(tile.high, tile.low) for tile in tiles]
-
-    return plain(played.table), [list(map(plain, player.groups)) for player in played.players]
 
 
 def test_an_evening_of_ten_rounds(visit, server):
@@ -143,7 +103,7 @@ def test_an_evening_of_ten_rounds(visit, server):
             server.start()
 
         screen.say_whose(hands)
-        net = worked_out(table, hands)
+        net = worked_out(table, hands, NAMES)
         assert screen.chips("#payout") == {name: net[name] for name in NAMES}
         screen.press("Record")
         expect(screen.page.locator("#status")).to_contain_text(f"Round {number} is recorded")
@@ -236,7 +196,9 @@ def test_an_unsaved_tie_rule_stays_and_a_conflict_shows_the_other_value(visit, s
     screen = visit().press("Players")
     screen.page.select_option("[name=tie]", "keep")
     expect(screen.press("Sitting out").page.locator("[name=tie]")).to_have_value("keep")
-    expect(screen.tap("#house-rules button").page.locator(".saved")).to_contain_text("house rules are saved")
+    expect(screen.tap("#house-rules button.wide").page.locator(".saved")).to_contain_text(
+        "house rules are saved"
+    )
 
     screen.page.fill("[name=name-1]", "Annie")
     other.go("players").tap("rename", {"name-1": "Anna"})

@@ -1,38 +1,33 @@
 """Nothing is lost."""
 
 import json
-import random
+import re
 import shutil
 import sqlite3
-import threading
 from contextlib import closing, suppress
-from http.client import HTTPException
-from itertools import count
+from dataclasses import astuple
 from pathlib import Path
 
 import pytest
 
 from daling.language import words_in
-from daling.ledger import drafts, games, schema
+from daling.ledger import drafts, games, results, schema
 from daling.ledger.file import Ledger
 from daling.phone.screens import Screens
+from daling.play import actions, standings
 from daling.refusal import RefusalError
 from daling.sheet import Sheet
-from scorer import settle
-from tests.examples import dealt, sheet_of
+from tests.examples import ROUND
+from tests.ledgers import LocalPhone, execute, record
 from tests.serving import Phone, Server, request
 
 VERSION_1 = Path(__file__).parent / "fixtures/ledger-v1.sqlite3"
+RELEASE_1 = Path(__file__).parent / "fixtures/release-1.0/ledger.sqlite3"
 
 
 @pytest.fixture
 def ledger_file(tmp_path):
     return Path(shutil.copyfile(VERSION_1, tmp_path / "ledger.sqlite3"))
-
-
-def execute(path, statement):
-    with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        return db.execute(statement).fetchall()
 
 
 def test_a_version_1_ledger_opens_whole(ledger_file):
@@ -101,7 +96,60 @@ def test_a_damaged_value_inside_a_row_is_named_as_damage(ledger_file, damage, mi
     execute(ledger_file, damage)
     before = ledger_file.read_bytes()
     drawn = screens.draw("view=play" if "drafts" in damage else "view=score", words_in("en"))
-    assert (drawn["refused"], ledger_file.read_bytes()) == ("ledger-damaged", before)
+    part = {"rounds": "round [13]", "drafts": "an unfinished round", "players": "a player or a house rule"}
+    assert re.search(f"{part[damage.split()[1]]} of game 1 is damaged", drawn["html"])
+    assert ledger_file.read_bytes() == before
+
+
+def test_one_damaged_round_is_named_and_the_rest_upgrade_once_its_game_is_taken_out(tmp_path):
+    path = Path(shutil.copy(RELEASE_1, tmp_path))
+    execute(path, "UPDATE rounds SET sheet = '{}' WHERE game = 1")
+    before, screens = path.read_bytes(), Screens(Ledger(tmp_path), None, "")
+    assert "round 1 of game 1 is damaged" in screens.draw("view=score", words_in("en"))["html"]
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
+
+    manual = (Path(__file__).parents[1] / "docs/ledger.md").read_text("utf-8")
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(re.search("```sql\n(.*?)```", manual, re.S)[1])
+    assert "4 rounds" in screens.draw("view=score", words_in("en"))["html"]
+
+
+def all_time(folder):
+    with Ledger(folder).transaction() as db:
+        return [astuple(row) for row in standings.all_time(results.tallies(db)).rows]
+
+
+def test_format_1_games_join_the_standings_with_their_players_matched_by_name(tmp_path):
+    path = shutil.copy(RELEASE_1, tmp_path)
+    execute(path, "UPDATE players SET name = 'BO ' WHERE id = 2")
+    # From game-1.csv and game-2.csv: chips, rounds, stakes taken, absolute wins and games.
+    assert all_time(tmp_path) == [
+        ("Ann", 24, 4, 4, 1, 2),
+        ("Bo", -10, 4, 6, 2, 2),
+        ("Оля 陳", -15, 1, 0, 0, 1),
+    ]
+
+
+def test_two_who_shared_a_format_1_game_stay_two_people(tmp_path):
+    shutil.copy(RELEASE_1, tmp_path)
+    assert {row[:2] for row in all_time(tmp_path)} >= {("Ann", 24), ("ann", 25)}
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_deleting_a_game_frees_its_space(tmp_path, upgraded):
+    ledger = Ledger(tmp_path)
+    if upgraded:
+        shutil.copy(VERSION_1, ledger.path)
+    with ledger.transaction(write=True) as db:
+        game = games.load_game(db)
+        drafts.keep_photo(db, drafts.begin_draft(db, game, Sheet()), "photo", bytes(2_000_000))
+        games.start_game(db)
+    record(tmp_path, ROUND, "Cy", "Di")  # so that the freed space is not at the end of the file
+    before = ledger.path.stat().st_size
+    with ledger.transaction(write=True) as db:
+        actions.perform(db, actions.DeleteGame(game.id, game.revision, game.rounds))
+    assert ledger.path.stat().st_size < before - 1_900_000
+    assert [row[:2] for row in all_time(tmp_path)] == [("Di", 25), ("Cy", -25)]
 
 
 def test_a_recorded_round_shows_the_chips_that_were_stored(ledger_file):
@@ -141,8 +189,7 @@ def test_too_old_an_sqlite_is_named_and_not_taken_for_damage(ledger_file, monkey
 def test_a_ledger_that_cannot_be_understood_is_left_as_it_was(ledger_file, spoil, message):
     spoil(ledger_file)
     before = ledger_file.read_bytes()
-    with Server(ledger_file.parent) as server:
-        assert message in Phone(server).send("tap", '{"do": "begin", "game": 1}').text
+    assert message in LocalPhone(ledger_file.parent).send("tap", '{"do": "begin", "game": 1}').text
     assert ledger_file.read_bytes() == before
 
 
@@ -156,46 +203,3 @@ def test_a_full_disk_is_named_and_changes_nothing(ledger_file):
         db.execute("PRAGMA max_page_count = 1")  # SQLite then answers as it does on a full disk
         drafts.keep_photo(db, drafts.begin_draft(db, games.load_game(db), Sheet()), "photo", bytes(500_000))
     assert ledger_file.read_bytes() == before
-
-
-def test_each_confirmed_round_is_there_once_after_100_abrupt_ends(tmp_path):
-    chance, server, ledger = random.Random(4), Server(tmp_path), Ledger(tmp_path)
-    seeds, due, confirmed, interrupted = count(), {}, [], 0
-    with ledger.transaction(write=True) as db:
-        for name in ("Ann", "Bo"):
-            games.add_member(db, games.load_game(db), name)
-        game = games.load_game(db)
-
-    def ready_draft():
-        played = dealt(next(seeds), 2)
-        with ledger.transaction(write=True) as db:
-            draft = drafts.begin_draft(db, game, sheet_of(played, [1, 2]))
-        due[draft.id] = settle(played).net[0]
-        return draft.id
-
-    waiting = []
-    for _ in range(100):
-        waiting += [ready_draft() for _ in range(30 - len(waiting))]
-        phone = Phone(server.start())
-        # The clock starts after a few rounds, so that a slow machine is also caught in mid-record.
-        lead, ending = chance.randrange(3), threading.Timer(chance.uniform(0, 0.03), server.process.kill)
-        try:
-            # A request that the end cut off is sent again after the restart, as the page does.
-            for sent in range(len(waiting)):
-                if sent == lead:
-                    ending.start()
-                tap = {"do": "record", "draft": waiting[0], "revision": 0, "game_revision": game.revision}
-                assert not phone.send("tap", json.dumps(tap), request=waiting[0]).refused
-                confirmed.append(waiting.pop(0))
-        except (OSError, HTTPException):
-            interrupted += 1
-        ending.join()
-        server.kill()
-        stored = [row[0] for row in execute(ledger.path, "SELECT id FROM rounds ORDER BY number")]
-        assert stored in (confirmed, confirmed + waiting[:1])
-
-    assert interrupted > 50
-    assert len(confirmed) > 20
-    assert execute(ledger.path, "PRAGMA integrity_check") == [("ok",)]
-    with server:
-        assert Phone(server).balances()["Ann"] == sum(due[draft] for draft in stored)

@@ -159,13 +159,6 @@ def test_the_payout_follows_each_edit_and_an_illegal_round_waits(phone):
     assert phone.tap("record").refused == "not-ready"
 
 
-def test_a_better_split_is_shown(phone):
-    draft = phone.enter(ROUND).id
-    assert "could have matched" not in phone.text
-    phone.go("draft", id=draft, piece=3).tap("move-tile", slot="0.0")
-    assert "could have matched in all three groups" in phone.text
-
-
 def test_a_correction_shows_who_owes_the_difference(played):
     played.tap("correct").go("draft", id=played.id, piece=8).tap("set-face", face="5:5").tap("record")
     assert "Bo pays Ann 50 chips" in played.text
@@ -229,7 +222,7 @@ def test_a_round_keeps_the_rules_it_was_played_under(played):
     played.enter(ROUND).tap("new-round").tap("give", player=1).tap("record")
     played.go("round", id=first).tap("correct").tap("record")
     assert played.balances() == {"Ann": -20, "Bo": 19, "the house": 1}
-    assert "Ann pays the house 1 chip " in played.text
+    assert "Ann pays the house 1 chip " in played.tap("set-paying", paying="score").text
 
 
 def test_a_repeated_or_doubled_request_counts_once(phone):

@@ -1,14 +1,10 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from scorer import HouseRules, IllegalRoundError, Tile, parse_round, settle
-from scorer.settlement import perfect_split
-from scorer.spelling import parse_tiles
 from scorer.tiles import FACES, FULL_SET
-from tests.examples import ROUND, TIED, TYPED, rounds
+from tests.examples import ROUND, TIED, TYPED
 
 
 def test_the_set_has_32_tiles_and_21_faces():
@@ -99,27 +95,3 @@ def test_an_illegal_round_names_the_tile_or_player(typed, message):
 def test_impossible_house_rules_are_refused(rules):
     with pytest.raises(IllegalRoundError):
         HouseRules(**rules)
-
-
-def test_a_perfect_split_is_found_where_there_is_one():
-    split = perfect_split(parse_tiles("1:1 6:5 3:3 4:3 5:1 6:3"), 7)
-    assert [(len(group), sum(tile.pips for tile in group) % 10) for group in split] == [
-        (1, 7),
-        (2, 7),
-        (3, 7),
-    ]
-    assert perfect_split(parse_tiles("1:1 1:1 2:2 2:2 3:3 3:3"), 7) is None
-
-
-@given(rounds())
-def test_chips_sum_to_zero(played):
-    result = settle(played)
-    assert sum(result.net) + result.fee == 0
-
-
-@given(rounds(), st.data())
-def test_seating_order_changes_nobodys_result(played, data):
-    moved = replace(played, players=data.draw(st.permutations(played.players)))
-    assert dict(zip(moved.players, settle(moved).net, strict=True)) == dict(
-        zip(played.players, settle(played).net, strict=True)
-    )

@@ -137,6 +137,16 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     split.add_argument("--json", action="store_true", help="print every split, as a line of JSON")
     _add_house_rules(split)
 
+    export = command(
+        "export",
+        "print the rounds of every game",
+        "example:\n  daling export > games.csv\n\nexit status: 0 done, 1 no usable score file, 2 wrong usage",
+    )
+    export.add_argument(
+        "--data", type=Path, metavar="DIR", help="where games are kept; default: your data folder"
+    )
+    export.add_argument("--format", choices=["csv", "jsonl"], default="csv", help="default: csv")
+
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments = ["serve", *arguments]
     if arguments[0] in ("settle", "read"):

@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from daling.language import LANGUAGES, Words, preferred, words_in
-from daling.laptop.pages import inspect, settle, table
+from daling.laptop.pages import inspect, settle, standings, table
 from daling.laptop.visit import Memory, Visit
 from daling.refusal import RefusalError
 from daling.server.host import Host
@@ -16,6 +16,7 @@ from daling.server.host import Host
 PAGES: dict[str, Callable[[Visit], None]] = {
     "settle": settle.draw,
     "display": table.draw,  # "/table" is the phone's
+    "standings": standings.draw,
     "inspect": inspect.draw,
 }
 _LANGUAGE_WIDTH = 200  # pixels

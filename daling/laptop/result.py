@@ -6,13 +6,17 @@ import streamlit as st
 
 from daling.language import signed
 from daling.laptop import pictures
-from daling.laptop.markdown import plain
+from daling.laptop.markdown import plain, tiles
 from daling.laptop.visit import Visit
+from daling.ledger.games import Game
 from daling.ledger.rounds import Recorded
 from daling.play.grid import Grid, Row
+from daling.play.hints import hints_for
 from daling.play.owed import Owed
 from daling.play.transfers import Party, with_house
 from daling.sheet import Sheet, Snapshot
+
+_HINTS_SECONDS = 1.5
 
 
 def name_of(visit: Visit, row: Row) -> str:
@@ -39,6 +43,18 @@ def chips(visit: Visit, grid: Grid) -> None:
 def reasons(visit: Visit, grid: Grid) -> None:
     if grid.explanation:
         st.markdown("  \n".join(map(plain, grid.explanation.reasons())))
+
+
+def hints(visit: Visit, recorded: Recorded, game: Game) -> None:
+    """They come a moment after the payout, and nothing else is redrawn for them."""
+    pending = hints_for(recorded, game, visit.words) is None
+
+    @st.fragment(run_every=_HINTS_SECONDS if pending else None)
+    def draw() -> None:
+        for hint in hints_for(recorded, game, visit.words) or []:
+            st.markdown(f"{plain(hint.text)}  \n{tiles(*hint.groups)}")
+
+    draw()
 
 
 def owed(visit: Visit, cases: list[Owed], names: Mapping[Party, str]) -> None:

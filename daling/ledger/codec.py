@@ -39,6 +39,12 @@ class DamagedError(Exception):
     """A row holds a value that the app never writes."""
 
 
+class DamagedPartError(DamagedError):
+    def __init__(self, part: str, game: object, number: object) -> None:
+        super().__init__(part, game, number)
+        self.part, self.game, self.number = part, game, number
+
+
 @contextmanager
 def decoding() -> Iterator[None]:
     """Whatever goes wrong in reading a row is damage."""
@@ -46,6 +52,16 @@ def decoding() -> Iterator[None]:
         yield
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise DamagedError from error
+
+
+@contextmanager
+def reading(part: str, game: object, number: object = "") -> Iterator[None]:
+    """As `decoding`, but the error says where: `part` is "game", "round" or "draft"."""
+    try:
+        with decoding():
+            yield
+    except DamagedError as error:
+        raise DamagedPartError(part, game, number) from error
 
 
 def checked(kind: type[T], value: object) -> T:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from secrets import token_hex
 from sqlite3 import Connection, Row
 
-from daling.ledger.codec import checked, decode_sheet, decoding, encode_sheet, optional
+from daling.ledger.codec import checked, decode_sheet, decoding, encode_sheet, optional, reading
 from daling.ledger.games import Game, check_players, now
 from daling.ledger.rounds import Recorded
 from daling.refusal import RefusalError
@@ -96,6 +96,16 @@ def close_draft(db: Connection, draft_id: str, keeping: Sheet | None = None) -> 
             db.execute("DELETE FROM photos WHERE id = ?", [photo])
 
 
+def replace_player(db: Connection, game: Game, old: int, new: int | None) -> None:
+    """In every draft of the game, the discarded too, and in every step that Undo could bring back."""
+    for table, key in (("drafts", "id"), ("draft_steps", "number")):
+        for row in db.execute(f"SELECT {key}, sheet FROM {table} WHERE game = ?", [game.id]).fetchall():
+            with decoding():
+                sheet = decode_sheet(row["sheet"])
+            sheet.replace_player(old, new)
+            db.execute(f"UPDATE {table} SET sheet = ? WHERE {key} = ?", [encode_sheet(sheet), row[key]])
+
+
 def keep_photo(db: Connection, draft: Draft, photo_id: str, jpeg: bytes) -> None:
     db.execute("INSERT INTO photos VALUES (?, ?, ?, ?)", [photo_id, draft.game, draft.id, jpeg])
 
@@ -112,9 +122,9 @@ def _store(db: Connection, draft_id: str, game: int, sheet: str) -> None:
 
 
 def _draft(db: Connection, row: Row) -> Draft:
-    with decoding():
+    with reading("draft", row["game"]):
         sheet = decode_sheet(row["sheet"])
-    check_players(db, row["game"], [*sheet.attendance, *(hand.owner for hand in sheet.hands)])
+        check_players(db, row["game"], [*sheet.attendance, *(hand.owner for hand in sheet.hands)])
     return Draft(
         id=checked(str, row["id"]),
         game=row["game"],

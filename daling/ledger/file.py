@@ -2,12 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+import platformdirs
+
 from daling.ledger import drafts, games, rounds
-from daling.ledger.codec import DamagedError
+from daling.ledger.codec import DamagedError, DamagedPartError
 from daling.ledger.schema import APPLICATION_ID, MIGRATIONS, OLDEST_SQLITE
 from daling.refusal import RefusalError
 
@@ -18,6 +20,10 @@ _REASONS = {
     sqlite3.SQLITE_ERROR: "ledger-damaged",  # a table or column is missing
 }
 _HEADER_BYTES = 100
+
+
+def data_folder() -> Path:
+    return platformdirs.user_data_path("daling", appauthor=False)
 
 
 class Ledger:
@@ -41,6 +47,9 @@ class Ledger:
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield db
                 db.execute("COMMIT")
+        except DamagedPartError as error:
+            where = {"game": error.game, "number": error.number}
+            raise RefusalError(f"ledger-damaged-{error.part}", path=self.path, **where) from error
         except (DamagedError, UnicodeDecodeError) as error:
             raise RefusalError("ledger-damaged", path=self.path) from error
         except (sqlite3.DatabaseError, OSError) as error:
@@ -80,6 +89,7 @@ class Ledger:
             _migrate(db, version)
         games.ensure_a_game(db)
         db.execute("COMMIT")
+        _shrink_from_now_on(db)
         self._prepared = True
 
     @contextmanager
@@ -106,6 +116,15 @@ def _migrate(db: sqlite3.Connection, version: int) -> None:
             else:
                 step(db)
         db.execute(f"PRAGMA user_version = {reached}")
+
+
+def _shrink_from_now_on(db: sqlite3.Connection) -> None:
+    """Have every commit give the space of what it deleted back to the disk."""
+    if not db.execute("PRAGMA auto_vacuum").fetchone()[0]:
+        # This rebuilds the file, all or nothing. With no room for that now, it waits for the next start.
+        with suppress(sqlite3.OperationalError):
+            db.execute("PRAGMA auto_vacuum = FULL")
+            db.execute("VACUUM")
 
 
 def _read_everything(db: sqlite3.Connection) -> None:

@@ -1,19 +1,23 @@
 """Rewrites the rows of a format-1 ledger, where a sheet was a flat list of tiles and of questions."""
 
 import json
-from sqlite3 import Connection
+from collections import defaultdict
+from sqlite3 import Connection, Row
 
+from daling.ledger import results
 from daling.ledger.codec import (
     Chips,
     DamagedError,
     Event,
     State,
     decode_chips,
-    decoding,
+    decode_rules,
     encode_sheet,
     encode_states,
+    reading,
 )
 from daling.ledger.games import MOST_MEMBERS
+from daling.likeness import likeness
 from daling.sheet import Attendance, Hand, Piece, Sheet, Snapshot, Spot
 from scorer.json_notation import Json
 from scorer.spelling import parse_tile
@@ -26,25 +30,54 @@ _SAME_TILES_ACCEPTED = "again after "
 
 
 def rewrite_rows(db: Connection) -> None:
-    with decoding():
-        for [round_id] in db.execute("SELECT id FROM rounds").fetchall():
-            row = db.execute("SELECT * FROM rounds WHERE id = ?", [round_id]).fetchone()
-            difference = decode_chips(row["states"] or "[]")
-            states = _states(decode_chips(row["net"]), difference, row["revision"], row["voided"])
-            db.execute(
-                "UPDATE rounds SET sheet = ?, states = ? WHERE id = ?",
-                [encode_sheet(_sheet(json.loads(row["sheet"]))), encode_states(states), round_id],
-            )
-        for row in db.execute("SELECT * FROM drafts").fetchall():
-            sheet = _sheet(json.loads(row["sheet"]))
-            for hand in sheet.hands:
-                # Format 1 never asked which group a tile added to a photographed hand belongs to.
-                hand.unsure |= not row["corrects"] and len({bool(one.corners) for one in hand.pieces}) > 1
-                if hand.owner == _NEWCOMER:
-                    hand.owner = _add_newcomer(db, row["game"])
-                if hand.owner is not None:
-                    sheet.attendance[hand.owner] = Attendance.JOINED
-            db.execute("UPDATE drafts SET sheet = ? WHERE id = ?", [encode_sheet(sheet), row["id"]])
+    for round_id, game, number in db.execute("SELECT id, game, number FROM rounds").fetchall():
+        with reading("round", game, number):
+            _rewrite_round(db, db.execute("SELECT * FROM rounds WHERE id = ?", [round_id]).fetchone())
+    for draft_id, game in db.execute("SELECT id, game FROM drafts").fetchall():
+        with reading("draft", game):
+            _rewrite_draft(db, db.execute("SELECT * FROM drafts WHERE id = ?", [draft_id]).fetchone())
+    _match_names(db)
+
+
+def _rewrite_round(db: Connection, row: Row) -> None:
+    sheet, difference = _sheet(json.loads(row["sheet"])), decode_chips(row["states"] or "[]")
+    states = _states(decode_chips(row["net"]), difference, row["revision"], row["voided"])
+    db.execute(
+        "UPDATE rounds SET sheet = ?, states = ? WHERE id = ?",
+        [encode_sheet(sheet), encode_states(states), row["id"]],
+    )
+    results.store(db, row["game"], row["number"], sheet, decode_rules(row["rules"]), states[-1].chips)
+
+
+def _rewrite_draft(db: Connection, row: Row) -> None:
+    sheet = _sheet(json.loads(row["sheet"]))
+    for hand in sheet.hands:
+        # Format 1 never asked which group a tile added to a photographed hand belongs to.
+        hand.unsure |= not row["corrects"] and len({bool(one.corners) for one in hand.pieces}) > 1
+        if hand.owner == _NEWCOMER:
+            hand.owner = _add_newcomer(db, row["game"])
+        if hand.owner is not None:
+            sheet.attendance[hand.owner] = Attendance.JOINED
+    db.execute("UPDATE drafts SET sheet = ? WHERE id = ?", [encode_sheet(sheet), row["id"]])
+
+
+def _match_names(db: Connection) -> None:
+    """Names that look alike become one person's, in the latest spelling.
+
+    Format 1 let Ann and ann share a game. That shows them to be two people, so their names stay.
+    """
+    alike = defaultdict[str, list[tuple[int, str]]](list)
+    for [game] in db.execute("SELECT id FROM games ORDER BY id").fetchall():
+        with reading("game", game):
+            for [name] in db.execute("SELECT name FROM players WHERE game = ?", [game]).fetchall():
+                if likeness(name):
+                    alike[likeness(name)].append((game, name))
+    for appearances in alike.values():
+        spelling_by_game = dict(appearances)
+        if len(spelling_by_game) == len(appearances):
+            *earlier, latest = spelling_by_game.values()
+            for spelling in set(earlier):
+                db.execute("UPDATE players SET name = ? WHERE name = ?", [latest, spelling])
 
 
 def _states(net: Chips, difference: Chips, changes: int, voided: bool) -> list[State]:

@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import Enum
 from sqlite3 import Connection, Row
 
-from daling.ledger.codec import DamagedError, checked, decode_rules, decoding, encode_rules
+from daling.ledger.codec import DamagedError, checked, decode_rules, encode_rules, reading
 from daling.refusal import RefusalError
 from scorer import HouseRules
 from scorer.rounds import is_name
@@ -19,6 +19,11 @@ class Status(Enum):
     PLAYING = "playing"
     OUT = "out"
     LEFT = "left"
+
+
+class Paying(Enum):
+    TABLE = "table"  # chips move after each round
+    SCORE = "score"  # only the score is kept, and people settle up later
 
 
 @dataclass(frozen=True)
@@ -37,10 +42,22 @@ class Game:
     revision: int
     members: list[Member]
     rounds: int
+    name: str  # empty until one is given
+    paying: Paying | None  # None until someone has said
+    hints: bool
 
     @property
     def playing(self) -> list[int]:
         return [member.id for member in self.members if member.status is Status.PLAYING]
+
+
+@dataclass(frozen=True)
+class Heading:
+    """As much of a game as a list of hundreds needs."""
+
+    id: int
+    started: str
+    name: str
 
 
 def now() -> str:
@@ -54,9 +71,9 @@ def load_game(db: Connection, game: int | None = None) -> Game:
     ).fetchone()
     if not row:
         raise RefusalError("gone")
-    players = db.execute("SELECT * FROM players WHERE game = ? ORDER BY number", [row["id"]]).fetchall()
     [rounds] = db.execute("SELECT max(number) FROM rounds WHERE game = ?", [row["id"]]).fetchone()
-    with decoding():
+    with reading("game", row["id"]):
+        players = db.execute("SELECT * FROM players WHERE game = ? ORDER BY number", [row["id"]]).fetchall()
         return Game(
             id=row["id"],
             started=checked(str, row["started"]),
@@ -64,6 +81,9 @@ def load_game(db: Connection, game: int | None = None) -> Game:
             revision=checked(int, row["revision"]),
             members=[_member(player) for player in players],
             rounds=checked(int, rounds or 0),
+            name=checked(str, row["name"]),
+            paying=None if row["paying"] is None else Paying(row["paying"]),
+            hints=bool(checked(int, row["hints"])),
         )
 
 
@@ -87,10 +107,42 @@ def all_games(db: Connection) -> list[Game]:
     ]
 
 
-def start_game(db: Connection, rules: HouseRules = HouseRules()) -> None:
+def played_games(db: Connection) -> list[Heading]:
+    """Those that have a round, the oldest first."""
+    rows = db.execute(
+        "SELECT id, started, name FROM games "
+        "WHERE EXISTS (SELECT 1 FROM rounds WHERE game = games.id) ORDER BY id"
+    )
+    return [
+        Heading(game, checked(str, started), checked(str, name)) for game, started, name in rows.fetchall()
+    ]
+
+
+def listed_games(db: Connection) -> list[int]:
+    """The current game, and then the others that have any players, the latest first."""
+    rows = db.execute(
+        "SELECT id, opened = (SELECT max(opened) FROM games) AS is_current FROM games "
+        "WHERE is_current OR id IN (SELECT game FROM players) ORDER BY is_current DESC, id DESC"
+    )
+    return [row["id"] for row in rows.fetchall()]
+
+
+def start_game(db: Connection, after: Game | None = None) -> None:
+    """With the house rules, the way of paying and the hints of the game that it comes after."""
+    rules, paying, hints = (after.rules, after.paying, after.hints) if after else (HouseRules(), None, True)
     db.execute(
-        "INSERT INTO games (started, opened, rules) SELECT ?, coalesce(max(opened), 0) + 1, ? FROM games",
-        [now(), encode_rules(rules)],
+        "INSERT INTO games (started, opened, rules, paying, hints) "
+        "SELECT ?, coalesce(max(opened), 0) + 1, ?, ?, ? FROM games",
+        [now(), encode_rules(rules), paying.value if paying else None, hints],
+    )
+
+
+def drop_empty_games(db: Connection) -> None:
+    """Delete the past games that have no round, and no draft that could become one."""
+    db.execute(
+        "DELETE FROM games WHERE opened < (SELECT max(opened) FROM games) "
+        "AND NOT EXISTS (SELECT 1 FROM rounds WHERE game = games.id) "
+        "AND id NOT IN (SELECT game FROM drafts UNION SELECT game FROM draft_steps)"
     )
 
 
@@ -113,17 +165,36 @@ def set_rules(db: Connection, game: Game, rules: HouseRules) -> None:
     _revise(db, game)
 
 
+# These three change no payout. They leave the revision, so that they hold up nobody's Record.
+def set_name(db: Connection, game: Game, name: str) -> None:
+    db.execute("UPDATE games SET name = ? WHERE id = ?", [name, game.id])
+
+
+def set_paying(db: Connection, game: Game, paying: Paying) -> None:
+    db.execute("UPDATE games SET paying = ? WHERE id = ?", [paying.value, game.id])
+
+
+def set_hints(db: Connection, game: Game, hints: bool) -> None:
+    db.execute("UPDATE games SET hints = ? WHERE id = ?", [hints, game.id])
+
+
 def add_member(db: Connection, game: Game, name: str = "", status: Status = Status.PLAYING) -> int:
-    [count] = db.execute("SELECT count(*) FROM players WHERE game = ?", [game.id]).fetchone()
+    count, last = db.execute("SELECT count(*), max(number) FROM players WHERE game = ?", [game.id]).fetchone()
     if count >= MOST_MEMBERS:
         raise RefusalError("too-many-players")
     db.execute(
         "INSERT INTO players (game, number, name, status) VALUES (?, ?, ?, ?)",
-        [game.id, count + 1, name, status.value],
+        [game.id, (last or 0) + 1, name, status.value],
     )
     [member] = db.execute("SELECT last_insert_rowid()").fetchone()
     _revise(db, game)
     return int(member)
+
+
+def delete_member(db: Connection, game: Game, member: int) -> None:
+    """For one whom no round or draft names. See `people.remove_member`."""
+    db.execute("DELETE FROM players WHERE id = ? AND game = ?", [member, game.id])
+    _revise(db, game)
 
 
 def rename_member(db: Connection, game: Game, member: int, name: str) -> None:

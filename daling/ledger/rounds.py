@@ -1,10 +1,11 @@
 """Recorded rounds, and the balances that follow from them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from sqlite3 import Connection, Row
 
-from daling.ledger import codec
+from daling.ledger import codec, results
 from daling.ledger.codec import Chips, DamagedError, Event, State, checked
 from daling.ledger.games import Game, check_players, now
 from daling.refusal import RefusalError
@@ -28,6 +29,11 @@ class Recorded:
     @property
     def counted(self) -> Chips:
         return {} if self.voided else self.net
+
+    @property
+    def ever_paid(self) -> set[int]:
+        """Its players, and any whom it named before a correction."""
+        return {*self.net, *(player for state in self.states for player in state.chips)}
 
     @property
     def corrected(self) -> bool:
@@ -108,6 +114,7 @@ def record_round(db: Connection, game: Game, round_id: str, sheet: Sheet) -> Non
         [game.id, game.rounds],
     )
     _carry_forward(db, game.id, number, net)
+    results.store(db, game.id, number, sheet, game.rules, net)
 
 
 def correct_round(db: Connection, old: Recorded, sheet: Sheet) -> None:
@@ -116,12 +123,12 @@ def correct_round(db: Connection, old: Recorded, sheet: Sheet) -> None:
         "UPDATE rounds SET sheet = ?, net = ?, fingerprint = ?, clockwise = ? WHERE id = ?",
         [codec.encode_sheet(sheet), codec.encode_chips(net), sheet.fingerprint(), sheet.clockwise, old.id],
     )
-    _revise(db, old, State(Event.CORRECTED, {} if old.voided else net))
+    _revise(db, old, sheet, State(Event.CORRECTED, {} if old.voided else net))
 
 
 def set_voided(db: Connection, old: Recorded, voided: bool) -> None:
     db.execute("UPDATE rounds SET voided = ? WHERE id = ?", [voided, old.id])
-    _revise(db, old, State(Event.VOIDED, {}) if voided else State(Event.RESTORED, old.net))
+    _revise(db, old, old.sheet, State(Event.VOIDED, {}) if voided else State(Event.RESTORED, old.net))
 
 
 def balances_after(db: Connection, game: Game, number: int) -> Chips:
@@ -130,10 +137,43 @@ def balances_after(db: Connection, game: Game, number: int) -> Chips:
     return {member.id: checked(int, stored.get(member.id, 0)) for member in game.members}
 
 
-def _revise(db: Connection, old: Recorded, state: State) -> None:
+def players_with_rounds(db: Connection, game: Game) -> set[int]:
+    rows = db.execute("SELECT player FROM balances WHERE game = ? AND number = ?", [game.id, game.rounds])
+    return {player for [player] in rows.fetchall()}
+
+
+def replace_player(db: Connection, game: Game, old: int, new: int) -> None:
+    """Give one player's hands and chips to another, who has a hand in none of the same rounds."""
+
+    def handed_over(chips: Chips) -> Chips:
+        totals = Counter[int]()
+        for player, amount in chips.items():
+            totals[new if player == old else player] += amount
+        return dict(totals)
+
+    for recorded in rounds_between(db, game, 1, game.rounds):
+        if old in recorded.ever_paid:
+            recorded.sheet.replace_player(old, new)
+            net = codec.encode_chips(handed_over(recorded.net))
+            states = [State(state.event, handed_over(state.chips)) for state in recorded.states]
+            db.execute(
+                "UPDATE rounds SET net = ?, states = ?, sheet = ? WHERE id = ?",
+                [net, codec.encode_states(states), codec.encode_sheet(recorded.sheet), recorded.id],
+            )
+    db.execute("UPDATE results SET player = ? WHERE game = ? AND player = ?", [new, game.id, old])
+    db.execute(
+        "INSERT INTO balances SELECT game, number, ?, chips FROM balances WHERE game = ? AND player = ? "
+        "ON CONFLICT (game, number, player) DO UPDATE SET chips = chips + excluded.chips",
+        [new, game.id, old],
+    )
+    db.execute("DELETE FROM balances WHERE game = ? AND player = ?", [game.id, old])
+
+
+def _revise(db: Connection, old: Recorded, sheet: Sheet, state: State) -> None:
     states = codec.encode_states([*old.states, state])
     db.execute("UPDATE rounds SET revision = revision + 1, states = ? WHERE id = ?", [states, old.id])
     _carry_forward(db, old.game, old.number, change(old.counted, state.chips))
+    results.store(db, old.game, old.number, sheet, old.rules, state.chips)
 
 
 def _carry_forward(db: Connection, game: int, number: int, chips: Chips) -> None:
@@ -146,7 +186,7 @@ def _carry_forward(db: Connection, game: int, number: int, chips: Chips) -> None
 
 
 def _recorded(db: Connection, row: Row) -> Recorded:
-    with codec.decoding():
+    with codec.reading("round", row["game"], row["number"]):
         recorded = Recorded(
             id=checked(str, row["id"]),
             game=row["game"],
@@ -159,9 +199,8 @@ def _recorded(db: Connection, row: Row) -> Recorded:
             states=codec.decode_states(row["states"]),
             sheet=codec.decode_sheet(row["sheet"]),
         )
-    owners = [hand.owner for hand in recorded.sheet.hands]
-    if not recorded.sheet.is_legal() or list(recorded.net) != owners:
-        raise DamagedError
-    once_paid = [player for state in recorded.states for player in state.chips]
-    check_players(db, recorded.game, [*owners, *once_paid])
+        owners = [hand.owner for hand in recorded.sheet.hands]
+        if not recorded.sheet.is_legal() or list(recorded.net) != owners:
+            raise DamagedError
+        check_players(db, recorded.game, recorded.ever_paid)
     return recorded

@@ -88,6 +88,36 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
         "CREATE INDEX draft_steps_by_draft ON draft_steps (draft)",
         "CREATE TABLE changes (count INTEGER NOT NULL)",  # one row, which tells a screen when to redraw
         "INSERT INTO changes SELECT coalesce(max(number), 0) FROM requests",
+        "ALTER TABLE games ADD COLUMN name TEXT NOT NULL DEFAULT ''",
+        # Whether chips move on the table or only the score is kept. NULL until someone has said.
+        "ALTER TABLE games ADD COLUMN paying TEXT CHECK (paying IN ('table', 'score'))",
+        "ALTER TABLE games ADD COLUMN hints INTEGER NOT NULL DEFAULT 1",
+        "CREATE INDEX players_by_name ON players (name)",  # players of one name are one person
+        """CREATE TABLE payments (  -- transfers that were marked as paid
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+            paid TEXT NOT NULL,
+            payer INTEGER NOT NULL,
+            payee INTEGER NOT NULL,  -- a player, or 0 for the house, and likewise the payer
+            chips INTEGER NOT NULL CHECK (chips > 0)
+        )""",
+        "CREATE INDEX payments_by_game ON payments (game)",
+        """CREATE TABLE results (  -- each hand of each round that counts, for the standings
+            game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+            player INTEGER NOT NULL,
+            number INTEGER NOT NULL,
+            chips INTEGER NOT NULL,
+            stakes INTEGER NOT NULL,  -- how many of the three it took
+            absolute INTEGER NOT NULL,
+            guessed INTEGER NOT NULL,  -- nobody has confirmed that the hand was this player's
+            PRIMARY KEY (game, player, number)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE large_photos (  -- kept only on request, for teaching the models
+            id TEXT PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
+            jpeg BLOB NOT NULL,
+            finds INTEGER NOT NULL,  -- how many tiles and doubted places were read in it
+            covered TEXT NOT NULL  -- the corners of tiles that were partly hidden, as JSON
+        )""",
         format_1.rewrite_rows,
     ],
 ]

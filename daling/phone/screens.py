@@ -13,7 +13,7 @@ from daling.ledger.file import Ledger
 from daling.phone import views
 from daling.phone.addresses import place, spell_slot
 from daling.phone.taps import tap_for
-from daling.play import transfers
+from daling.play import debts, standings, transfers
 from daling.play.names import LONGEST_NAME
 from daling.play.prompts import Matter
 from daling.refusal import RefusalError
@@ -43,6 +43,8 @@ class Screens:
             spell_slot=spell_slot,
             tap_for=tap_for,
             transfers=transfers,
+            number_of=debts.number_of,
+            title_of=standings.title_of,
             FACES=FACES,
             LANGUAGES=LANGUAGES,
             GROUP_SIZES=GROUP_SIZES,
@@ -72,13 +74,14 @@ class Screens:
         except RefusalError as broken:
             refusal, stamp, view = broken, -1, views.View("shell", {})
         notice = words(f"error.{refusal.reason}", **refusal.values) if refusal else None
+        # After the transaction, since a template may ask for something slow, such as advice.
         html = self._templates.get_template(f"{view.template}.html").render(
             view.values, view=view.template, t=words, notice=notice
         )
         return {
             "location": view.location or location,
             "html": html,
-            "stamp": stamp,
+            "stamp": stamp if view.complete else None,
             "refused": refusal and refusal.reason,
             "language": words.language,
         }

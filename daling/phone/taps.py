@@ -1,6 +1,7 @@
 """Taps as JSON: into the actions of `play`, and their outcomes into addresses.
 
 A tap names an action or an edit in "do", such as "set-face" for `SetFace`, beside that class's fields.
+For an action that leads to no round, "then" may give the address to show next.
 """
 
 import re
@@ -10,7 +11,7 @@ from inspect import isabstract
 from sqlite3 import Connection
 from typing import Any, TypeVar, cast
 
-from daling.ledger.games import Status, load_game
+from daling.ledger.games import Paying, Status, load_game
 from daling.phone.addresses import parse_slot, place, spell_slot
 from daling.play import actions, edits, intake, lineup
 from daling.play.outcomes import AtDraft, AtRound, Discarded, Outcome
@@ -24,15 +25,16 @@ T = TypeVar("T")
 Fields = Mapping[str, Any]
 
 _LARGEST_WHOLE = 1 << 53  # that JavaScript holds exactly
+_NAMES = ("name", "person", "into")  # fields that may hold any text, which their action checks
 
 
 def answer_tap(db: Connection, tap: Fields) -> str:
     """Do what a tap asks, and give the address to show next."""
     try:
-        action = _action(tap)
+        action, then = _action(tap), _identifier(tap.get("then", ""))
     except (ValueError, TypeError, KeyError):
         raise RefusalError("bad-tap") from None
-    return _address(db, tap, actions.perform(db, action))
+    return _address(db, tap, actions.perform(db, action), then)
 
 
 def take_photos(db: Connection, found: Sequence[intake.Recognised], query: Mapping[str, str]) -> str:
@@ -50,7 +52,7 @@ def tap_for(edit: Any) -> dict[str, object]:
     return tap
 
 
-def _address(db: Connection, tap: Fields, outcome: Outcome) -> str:
+def _address(db: Connection, tap: Fields, outcome: Outcome, then: str) -> str:
     match outcome:
         case AtDraft(draft):
             return place("draft", id=draft)
@@ -60,8 +62,8 @@ def _address(db: Connection, tap: Fields, outcome: Outcome) -> str:
             return place("play", discarded=",".join(drafts))
         case Discarded(drafts, recorded):
             return place("round", id=recorded, discarded=",".join(drafts))
-    if isinstance(tap.get("from_round"), str):
-        return place("round", id=tap["from_round"][:80].encode(errors="replace"))
+    if then:
+        return then
     if tap["do"] in _SCREEN_AFTER:
         return place(_SCREEN_AFTER[tap["do"]])
     return place("players", saved=tap["do"], revision=load_game(db).revision)
@@ -74,6 +76,8 @@ def _action(tap: Fields) -> actions.Action:
         return _made(actions.Rename, tap, names={int(player): _text(name) for player, name in typed.items()})
     if kind is actions.SetRules:
         return _made(actions.SetRules, tap, rules=_rules(tap))
+    if kind is actions.MarkPaid and isinstance(tap["chips"], str):  # typed, for a part
+        return _made(actions.MarkPaid, tap, chips=int(tap["chips"]))
     if issubclass(kind, actions.Action):
         return _made(kind, tap)
     return _made(actions.EditDraft, tap, edit=_made(kind, tap))
@@ -83,7 +87,7 @@ def _made(kind: type[T], tap: Fields, **given: object) -> T:
     """An instance of a dataclass, with each field read from the tap according to its type."""
     for field in fields(cast(Any, kind)):
         if field.name not in given and (field.name in tap or field.default is MISSING):
-            read = _text if field.name == "name" else _READERS[field.type]
+            read = _text if field.name in _NAMES else _READERS[field.type]
             given[field.name] = read(tap[field.name])
     return kind(**given)
 
@@ -137,6 +141,7 @@ _READERS: dict[object, Callable[[Any], object]] = {
     Tile: lambda value: parse_tile(_text(value)),
     Slot: lambda value: parse_slot(_text(value)),
     Status: Status,
+    Paying: Paying,
 }
 _SPELLERS: dict[object, Callable[[Any], object]] = {Tile: str, Slot: spell_slot}
 _SCREEN_AFTER = {"new-game": "play", "recover": "play", "reopen": "score", "delete-game": "more"}

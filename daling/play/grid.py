@@ -10,8 +10,7 @@ from daling.play.names import names_in
 from daling.play.review import Review
 from daling.sheet import Hand, Piece
 from scorer import Settlement, settle
-from scorer.rounds import Group
-from scorer.settlement import Showing, perfect_split
+from scorer.settlement import Showing
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,6 @@ class Row:
     guessed: bool
     net: int | None
     cells: list[Cell]
-    better_split: tuple[Group, ...] | None  # one that matches everywhere, where this one does not
 
     @property
     def gained(self) -> bool:
@@ -79,12 +77,10 @@ def _row(
     hand: Hand, seat: int, name: str, guessed: bool, net: int | None, settlement: Settlement | None
 ) -> Row:
     if not settlement:
-        return Row(hand, name, guessed, net, [Cell(group, None, 0) for group in hand.groups], None)
+        return Row(hand, name, guessed, net, [Cell(group, None, 0) for group in hand.groups])
     played = settlement.round
     cells = [
         Cell(group, contest.showings[seat], contest.chips * len(played.players) if taker == seat else 0)
         for group, contest, taker in zip(hand.groups, settlement.groups, settlement.takers, strict=True)
     ]
-    matched = seat in settlement.absolute.matched
-    better = None if matched else perfect_split(played.players[seat].tiles, played.target)
-    return Row(hand, name, guessed, net, cells, better)
+    return Row(hand, name, guessed, net, cells)

@@ -6,8 +6,8 @@ from sqlite3 import Connection
 
 from daling.ledger import games
 from daling.ledger.drafts import Draft
+from daling.play import regulars
 from daling.play.edits import existing, require
-from daling.play.names import entered_names
 from daling.play.review import Review
 from daling.sheet import Attendance, Sheet
 
@@ -51,12 +51,22 @@ class AddNewcomer(LineupEdit):
     hand: int | None = None
 
     def apply(self, db: Connection, review: Review) -> Draft:
-        [name] = entered_names([self.name], review.game.members)
-        player = games.add_member(db, review.game, name, games.Status.OUT)
+        player = regulars.add_by_name(db, review.game, self.name, games.Status.OUT)
         review.sheet.attendance[player] = Attendance.JOINED
         if self.hand is not None:
             _give(review.sheet, self.hand, player)
         return review.draft
+
+
+@dataclass(frozen=True)
+class AddRegular(LineupEdit):
+    """As `AddNewcomer`, for someone from an earlier game, whose name need not be typed."""
+
+    name: str
+    hand: int | None = None
+
+    def apply(self, db: Connection, review: Review) -> Draft:
+        return AddNewcomer(self.name, self.hand).apply(db, review)
 
 
 @dataclass(frozen=True)

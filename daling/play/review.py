@@ -9,6 +9,7 @@ from daling.ledger.codec import Chips
 from daling.ledger.drafts import Draft, can_undo
 from daling.ledger.games import Game, load_game
 from daling.ledger.rounds import Recorded, last_order, load_round, same_deal
+from daling.play.regulars import not_in
 from daling.play.seating import guess_owners
 from daling.sheet import Attendance, Hand, Sheet
 from scorer import HouseRules, Settlement, settle
@@ -23,6 +24,7 @@ class Review:
     twin: Recorded | None  # a recorded round with the same tiles
     last_order: list[int]
     can_undo: bool
+    regulars: list[str]  # people from other games, who could join this one
 
     @classmethod
     def of(cls, db: Connection, draft: Draft) -> Self:
@@ -34,7 +36,7 @@ class Review:
             order = list(corrects.net)
         else:
             order = last_order(db, game, sheet.clockwise) or last_order(db, game, not sheet.clockwise)
-        return cls(draft, game, load_game(db), corrects, twin, order, can_undo(db, draft))
+        return cls(draft, game, load_game(db), corrects, twin, order, can_undo(db, draft), not_in(db, game))
 
     @property
     def sheet(self) -> Sheet:

@@ -6,12 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 from starlette.middleware import Middleware
 
 from daling.laptop.navigation import draw_app
 from daling.laptop.pictures import TILE_ROUTE
-from daling.ledger.file import Ledger
+from daling.ledger.file import Ledger, data_folder
 from daling.phone.page import page_routes
 from daling.phone.routes import SAMPLE, Routes
 from daling.play import intake
@@ -25,10 +24,6 @@ from vision.internal import Networks, load_networks
 
 class StartError(Exception):
     """The app cannot start. The message says why, and what to do."""
-
-
-def data_folder() -> Path:
-    return platformdirs.user_data_path("daling", appauthor=False)
 
 
 def app_arguments(

@@ -10,8 +10,9 @@ from threading import Timer
 
 import streamlit as st
 
+from daling.ledger.file import data_folder
 from daling.server.addresses import LOOPBACK, own_addresses
-from daling.server.app import StartError, app_arguments, data_folder
+from daling.server.app import StartError, app_arguments
 from daling.server.certificate import lasting_certificate
 from daling.server.joining import Invitation
 from daling.server.key import Key

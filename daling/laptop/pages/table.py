@@ -73,8 +73,9 @@ def _recorded(visit: Visit, recorded: Recorded, game: Game) -> None:
         result.status(visit, recorded)
         if not recorded.voided:
             _outcome(visit, grid)
-        cases = owed_against(recorded.states[:-1], recorded.counted, visit.words)
+        cases = owed_against(game, recorded.states[:-1], recorded.counted, visit.words)
         result.owed(visit, cases, names_in(game, visit.words))
+        result.hints(visit, recorded, game)
 
 
 def _round(visit: Visit, grid: Grid, sheet: Sheet) -> DeltaGenerator:

@@ -8,6 +8,8 @@ from daling.play.review import Review
 from daling.sheet import Hand
 from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS, is_hand_count
 
+_REGULARS_OFFERED = 4  # any other is found by typing their name
+
 
 def other_game(review: Review, words: Words) -> Prompt | None:
     current = review.current_game.id
@@ -77,6 +79,7 @@ def whose_hand(review: Review, hand: Hand, words: Words) -> Prompt:
     holding_another = [other.confirmed_owner for other in review.sheet.hands if other is not hand]
     likeliest = sorted(review.lineup, key=lambda one: (one != review.owner_of(hand), one in holding_another))
     others = [Answer(lineup.Give(hand.id, player), names[player]) for player in review.outsiders]
+    others += [Answer(lineup.AddRegular(name, hand.id), name) for name in review.regulars[:_REGULARS_OFFERED]]
     return Prompt(
         Matter.OWNER,
         words("draft.whose"),
@@ -105,6 +108,8 @@ def lineup_in_words(review: Review, words: Words) -> str:
 def _joinings(review: Review, words: Words) -> list[Answer]:
     names = names_in(review.game, words)
     known = [Answer(lineup.Join(one), words("answer.joins", name=names[one])) for one in review.outsiders]
+    for name in review.regulars[:_REGULARS_OFFERED]:
+        known.append(Answer(lineup.AddRegular(name), words("answer.joins", name=name)))
     return [*known, Answer(lineup.AddNewcomer(), words("app.new_player"))]
 
 

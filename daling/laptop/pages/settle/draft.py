@@ -59,7 +59,7 @@ def _payout(visit: Visit, review: Review, grid: Grid, final: bool) -> None:
         if not final:
             st.warning(visit.say("draft.waiting"))
         elif review.corrects and review.net:
-            cases = owed_against(review.corrects.states, review.net, visit.words)
+            cases = owed_against(review.game, review.corrects.states, review.net, visit.words)
             result.owed(visit, cases, names_in(review.game, visit.words))
         result.pickups(visit, grid)
         result.chips(visit, grid)

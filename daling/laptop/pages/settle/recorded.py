@@ -31,7 +31,7 @@ def draw(visit: Visit, recorded: Recorded) -> None:
             st.warning(visit.say("result.recorded_again", number=again.number))
         if game.id != current.id:
             st.warning(visit.say("result.earlier_game", started=game.started[:16].replace("T", " ")))
-        result.owed(visit, owed_against(recorded.states[:-1], recorded.counted, visit.words), names)
+        result.owed(visit, owed_against(game, recorded.states[:-1], recorded.counted, visit.words), names)
         if not recorded.voided:
             with st.container(key="payout"):
                 result.pickups(visit, grid)
@@ -48,6 +48,7 @@ def draw(visit: Visit, recorded: Recorded) -> None:
         grid_view.draw(visit, grid, recorded.sheet)
         result.reasons(visit, grid)
         _naming(visit, recorded, game)
+        result.hints(visit, recorded, game)
 
 
 def _controls(visit: Visit, recorded: Recorded) -> None:

@@ -9,9 +9,12 @@ from daling.laptop.visit import Visit
 from daling.ledger import drafts, games, rounds
 from daling.ledger.drafts import Draft
 from daling.ledger.games import Game
-from daling.play.actions import AddPlayer, Begin, Discard, Recover
+from daling.play import regulars
+from daling.play.actions import AddPlayer, Begin, Discard, Recover, SamePlayers
 from daling.play.names import LONGEST_NAME, names_in
 from daling.sheet import faces
+
+_REGULARS_OFFERED = 12  # any other is found by typing their name
 
 
 def draw(visit: Visit) -> None:
@@ -33,6 +36,7 @@ def draw(visit: Visit) -> None:
             _unfinished(visit, draft)
     with right:
         _players(visit, game)
+        _regulars(visit, game)
 
 
 def offer_undo(visit: Visit) -> None:
@@ -71,3 +75,17 @@ def _players(visit: Visit, game: Game) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.text_input(visit.say("app.new_player"), key="new-player", max_chars=LONGEST_NAME)
             st.form_submit_button(visit.say("players.add"), on_click=add)
+
+
+def _regulars(visit: Visit, game: Game) -> None:
+    with visit.host.ledger.transaction() as db:
+        last_time, others = regulars.last_time(db, game), regulars.not_in(db, game)
+    if last_time:
+        label = f"**{visit.say('regulars.again')}** {plain(visit.words.listing(last_time))}"
+        st.button(
+            label, "same-players", on_click=visit.act, args=(SamePlayers(game.id, game.revision),), wrap=True
+        )
+    with st.container(horizontal=True, gap="xsmall"):
+        for name in others[:_REGULARS_OFFERED]:
+            add = AddPlayer(game.id, game.revision, name)
+            st.button(plain(f"+ {name}"), f"regular-{name}", on_click=visit.act, args=(add,))

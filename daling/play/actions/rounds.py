@@ -1,38 +1,21 @@
-"""All that a player can do, apart from sending photos. A view makes an action and calls `perform`.
+"""Beginning, checking, recording and changing a round."""
 
-An action carries the revision of what its screen showed, and is refused if that has changed since.
-"""
-
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from sqlite3 import Connection
 
 from daling.language import words_in
-from daling.ledger import drafts, games, requests, rounds
+from daling.ledger import drafts, games, rounds
 from daling.ledger.drafts import Draft
-from daling.ledger.games import Game, Status
+from daling.ledger.games import Status
+from daling.play.actions.base import Action, expect
 from daling.play.edits import RemovePhoto, SheetEdit, require, tidy
 from daling.play.lineup import LineupEdit
-from daling.play.names import entered_names
 from daling.play.outcomes import AtDraft, AtRound, Discarded, Done, Outcome
 from daling.play.prompts import next_prompt
 from daling.play.review import Review
 from daling.refusal import RefusalError
 from daling.sheet import Attendance, Hand, Sheet
-from scorer import HouseRules
 from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS
-
-
-class Action(ABC):
-    @abstractmethod
-    def run(self, db: Connection) -> Outcome: ...
-
-
-def perform(db: Connection, action: Action) -> Outcome:
-    """Raises `RefusalError` if it cannot be done; leaving the transaction by that error undoes any part."""
-    outcome = action.run(db)
-    requests.note_change(db)
-    return outcome
 
 
 @dataclass(frozen=True)
@@ -86,7 +69,7 @@ class Record(Action):
         if rounds.find_round(db, self.draft):
             return AtRound(self.draft)
         review = Review.of(db, _draft(db, self.draft, self.revision))
-        _expect(self.game_revision, review.game.revision)
+        expect(self.game_revision, review.game.revision)
         if review.corrects and review.corrects.revision != review.draft.corrects_revision:
             raise RefusalError("overtaken")
         if next_prompt(review, words_in("en")):
@@ -190,106 +173,13 @@ class Restore(Action):
         return AtRound(self.round)
 
 
-@dataclass(frozen=True)
-class GameAction(Action):
-    game: int
-    game_revision: int
-
-    def run(self, db: Connection) -> Outcome:
-        game = games.load_game(db, self.game)
-        _expect(self.game_revision, game.revision)
-        self.change(db, game)
-        return Done()
-
-    @abstractmethod
-    def change(self, db: Connection, game: Game) -> None: ...
-
-
-@dataclass(frozen=True)
-class AddPlayer(GameAction):
-    name: str = ""
-
-    def change(self, db: Connection, game: Game) -> None:
-        _expect_current(db, game)
-        [name] = entered_names([self.name], game.members)
-        games.add_member(db, game, name)
-
-
-@dataclass(frozen=True)
-class Rename(GameAction):
-    names: dict[int, str]
-
-    def change(self, db: Connection, game: Game) -> None:
-        # Only a changed name is checked: an older ledger may hold both Ann and ann.
-        changed = [one for one in game.members if self.names.get(one.id, one.name) != one.name]
-        others = [one for one in game.members if one not in changed]
-        names = entered_names([self.names[member.id] for member in changed], others)
-        for member, name in zip(changed, names, strict=True):
-            games.rename_member(db, game, member.id, name)
-
-
-@dataclass(frozen=True)
-class SetStatus(GameAction):
-    player: int
-    status: Status
-
-    def change(self, db: Connection, game: Game) -> None:
-        _expect_current(db, game)
-        games.set_status(db, game, self.player, self.status)
-
-
-@dataclass(frozen=True)
-class SetRules(GameAction):
-    rules: HouseRules
-
-    def change(self, db: Connection, game: Game) -> None:
-        _expect_current(db, game)
-        games.set_rules(db, game, self.rules)
-
-
-@dataclass(frozen=True)
-class Reopen(GameAction):
-    def change(self, db: Connection, game: Game) -> None:
-        games.reopen_game(db, game)
-
-
-@dataclass(frozen=True)
-class DeleteGame(GameAction):
-    rounds: int  # as many as the person was told would go
-
-    def change(self, db: Connection, game: Game) -> None:
-        _expect(self.rounds, game.rounds)
-        games.delete_game(db, game)
-
-
-@dataclass(frozen=True)
-class NewGame(Action):
-    game: int  # the one being played
-
-    def run(self, db: Connection) -> Outcome:
-        current = games.load_game(db)
-        _expect(self.game, current.id)
-        games.start_game(db, current.rules)
-        return Done()
-
-
 def _draft(db: Connection, draft_id: str, revision: int) -> Draft:
     draft = drafts.load_draft(db, draft_id)
-    _expect(revision, draft.revision)
+    expect(revision, draft.revision)
     return draft
 
 
 def _round(db: Connection, round_id: str, revision: int) -> rounds.Recorded:
     recorded = rounds.load_round(db, round_id)
-    _expect(revision, recorded.revision)
+    expect(revision, recorded.revision)
     return recorded
-
-
-def _expect_current(db: Connection, game: Game) -> None:
-    """Players and rules are set for the rounds to come, so a game that has been put aside is not meant."""
-    _expect(game.id, games.load_game(db).id)
-
-
-def _expect(shown: int, current: int) -> None:
-    if shown != current:
-        raise RefusalError("stale")

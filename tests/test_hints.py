@@ -1,0 +1,70 @@
+"""The adviser on the page: the line after a round, and the practice deal."""
+
+import re
+import threading
+import time
+
+import pytest
+
+from daling.language import words_in
+from daling.ledger.file import Ledger
+from daling.phone.screens import Screens
+from daling.play import hints
+from daling.play.practice import Practice
+from scorer import HouseRules, parse_round
+from tests.examples import ONE_WINNER, ROUND
+from tests.ledgers import LocalPhone, record
+
+# Ann's tiles could match in all three groups, as in the worked example, and here match in none.
+POOR = parse_round("table: 6:6 3:2\nAnn: 1:1 / 4:3 6:5 / 5:1 6:3 3:3\nBo: 5:2 / 6:6 4:1 / 2:2 2:2 5:4")
+
+
+@pytest.fixture
+def phone(tmp_path):
+    return LocalPhone(tmp_path)
+
+
+def once_complete(phone, round_id):
+    deadline = time.monotonic() + 90
+    while phone.go("round", id=round_id).screen["stamp"] is None and time.monotonic() < deadline:
+        time.sleep(0.3)
+    return phone
+
+
+def test_a_poor_split_gets_one_line_which_names_no_guess_and_can_be_turned_off(tmp_path, phone):
+    named = record(tmp_path, POOR, "Ann", "Bo")
+    [(name, chips)] = re.findall(r"(\w+): this split was worth (\d+) chips", once_complete(phone, named).text)
+    assert (name, 30 < int(chips) <= 50) == ("Ann", True)
+    shown = re.search(r'id="hints".*?</section>', phone.screen["html"], re.S)[0]
+    tiles = re.findall(r'aria-label="(.*?)"', shown)
+    sums = [sum(int(one[0]) + int(one[2]) for one in group) for group in (tiles[:1], tiles[1:3], tiles[3:])]
+    assert (sums, sorted(tiles)) == ([7, 17, 17], sorted(map(str, ROUND.players[0].tiles)))
+
+    guessed = record(tmp_path, POOR, "Ann", "Bo", guessed=[0])
+    assert "Whoever held these: this split" in once_complete(phone, guessed).text
+    phone.go("players").tap("set-hints", hints=False)
+    assert "this split" not in once_complete(phone, named).text
+
+
+def test_a_payout_is_drawn_while_the_adviser_is_still_at_work(tmp_path, monkeypatch):
+    release = threading.Event()
+    monkeypatch.setattr(hints, "better_splits", lambda _: release.wait(60) and [])
+    round_id = record(tmp_path, ONE_WINNER, "Ann", "Bo", "Cy")
+    hints._job_for.cache_clear()
+    drawn = Screens(Ledger(tmp_path), None, "").draw(f"view=round&id={round_id}", words_in("en"))
+    release.set()
+    assert ("Bo takes all 75" in drawn["html"], drawn["stamp"]) == (True, None)
+
+
+def test_the_practice_deal_ranks_a_split_and_says_why(phone):
+    ranking = Practice(7, (0, 1, 2), 1, HouseRules()).ranking
+    best, tiles = ranking[0].advice, list(Practice(7, (), 1, HouseRules()).tiles)
+    picked = ""
+    for tile in (*best.groups[0], *best.groups[1]):
+        picked += str(tiles.index(tile))
+        tiles[tiles.index(tile)] = None
+    assert "No split is better than yours. 1. Your split" in phone.go("rules", deal=7, picked=picked).text
+    assert "the best split wins" in phone.go("rules", deal=7, picked="012").text
+    assert "Now tap the two" in phone.go("rules", deal=7, picked="9x00").text
+    whole_set = re.search(r'id="whole-set".*?</section>', phone.screen["html"], re.S)[0]
+    assert whole_set.count('class="tile"') == 32
