@@ -9,8 +9,12 @@ from vision.photos.errors import memory_errors_named
 if TYPE_CHECKING:
     from vision.geometry import Array, widths
     from vision.inspection import Find, Inspection, inspect_photo
+    from vision.live.referee import Call
+    from vision.live.seats import with_unknown_seats
+    from vision.live.watcher import Sight, Watcher
     from vision.networks.runtime import Networks, load_networks
     from vision.photos.photo import Photo, open_photos
+    from vision.photos.video import Camera, VideoError, VideoFile
     from vision.pipeline import Examination, examine_round, examine_tiles
     from vision.table.doubts import Code
     from vision.table.groups import rank_splits
@@ -20,8 +24,12 @@ else:
         {
             "vision.geometry": ["Array", "widths"],
             "vision.inspection": ["Find", "Inspection", "inspect_photo"],
+            "vision.live.referee": ["Call"],
+            "vision.live.seats": ["with_unknown_seats"],
+            "vision.live.watcher": ["Sight", "Watcher"],
             "vision.networks.runtime": ["Networks", "load_networks"],
             "vision.photos.photo": ["Photo", "open_photos"],
+            "vision.photos.video": ["Camera", "VideoError", "VideoFile"],
             "vision.pipeline": ["Examination", "examine_round", "examine_tiles"],
             "vision.table.doubts": ["Code"],
             "vision.table.groups": ["rank_splits"],
@@ -30,12 +38,18 @@ else:
 
 __all__ = [
     "Array",
+    "Call",
+    "Camera",
     "Code",
     "Examination",
     "Find",
     "Inspection",
     "Networks",
     "Photo",
+    "Sight",
+    "VideoError",
+    "VideoFile",
+    "Watcher",
     "examine_round",
     "examine_tiles",
     "formats",
@@ -46,4 +60,5 @@ __all__ = [
     "open_photos",
     "rank_splits",
     "widths",
+    "with_unknown_seats",
 ]

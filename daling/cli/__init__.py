@@ -37,6 +37,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from daling.cli import export
 
             return export.run(options)
+        if options.command == "watch":
+            from daling.cli import watch
+
+            return watch.run(options)
         # Searching the libraries' objects for cycles, as they load and at exit, is a sixth of a short run.
         gc.set_threshold(20_000)
         atexit.register(gc.freeze)

@@ -94,7 +94,7 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     )
     settle.add_argument(
         "--players",
-        type=_names,
+        type=player_names,
         default=(),
         metavar="Ann,Bo",
         help="names, clockwise from the bottom or in reading order",
@@ -117,6 +117,26 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
 
     for subparser in (serve, settle, read):
         _add_models(subparser)
+
+    watch = command(
+        "watch",
+        "settle each round that a video or a camera shows",
+        "examples:\n  daling watch evening.mp4 --players Ann,Bo\n  daling watch 0 --players Ann,Bo\n\n"
+        + _EXIT_STATUS,
+    )
+    watch.add_argument(
+        "source", metavar="VIDEO|CAMERA_NUMBER", help="a video file, or 0 for the first camera"
+    )
+    watch.add_argument(
+        "--players",
+        type=player_names,
+        required=True,
+        metavar="Ann,Bo",
+        help="names for the first round's hands, as for settle; each then keeps its place at the table",
+    )
+    watch.add_argument("--json", action="store_true", help="print a line of JSON for each round")
+    _add_house_rules(watch)
+    _add_models(watch)
 
     split = command(
         "split",
@@ -200,7 +220,7 @@ def _site(text: str) -> str:
     return site
 
 
-def _names(text: str) -> tuple[str, ...]:
+def player_names(text: str) -> tuple[str, ...]:
     names = tuple(name.strip() for name in re.split("[,，、]", text))
     if not (FEWEST_PLAYERS <= len(set(names)) == len(names) <= MOST_PLAYERS and all(map(is_name, names))):
         raise argparse.ArgumentTypeError("give 2 to 5 different names, with commas between them")

@@ -55,7 +55,10 @@ def read_input(name: str, each: bool = False, photo_only: bool = False) -> Itera
     try:
         with _opened(name) as file:
             start = file.peek()
-            if photo_only or formats.format_of(start):
+            kind = formats.format_of(start)
+            if kind == "video":
+                yield Unusable(name, "This is a video. To settle its rounds, use “daling watch”.")
+            elif photo_only or kind:
                 limits.check_length(os.fstat(file.fileno()).st_size)
                 yield Picture(name, file.read(limits.MOST_BYTES + 1))
             else:

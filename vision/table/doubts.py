@@ -23,6 +23,7 @@ Code = Literal[
     "no-table",
     "repeated-hand",
     "hand-count",
+    "unknown-seats",
 ]
 
 

@@ -1,0 +1,76 @@
+"""Tells one deal from the next by its tiles, and says how far a deal has been turned up."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from scorer.rounds import HAND_SIZE, TABLE_SIZE, Group
+from vision.geometry import gaps
+from vision.pipeline import Examination
+from vision.table.readings import Reading
+from vision.tiles.classify import outlines_of
+
+# Two shuffles leave about a third of the tiles in the same company.
+_LEAST_OVERLAP = 0.75
+# In tile widths: a back this near to a hand that is short may be one of its tiles.
+_REACH_OF_A_HAND = 3.5
+
+
+@dataclass(frozen=True)
+class Deal:
+    """Equal for two readings with the same groups, in whatever order they list them."""
+
+    table: Group
+    hands: tuple[tuple[Group, ...], ...]
+
+    @classmethod
+    def of(cls, reading: Reading) -> Self:
+        def faces(numbers: tuple[int, ...]) -> Group:
+            return tuple(sorted(reading.tiles[number].tile for number in numbers))
+
+        return cls(faces(reading.table), tuple(sorted(tuple(map(faces, hand)) for hand in reading.hands)))
+
+    def resembles(self, other: "Deal | None") -> bool:
+        """Whether no shuffle can have come between them, though tiles may be hidden, misread or regrouped."""
+        if other is None:
+            return False
+        hands, others = ([Counter(sum(hand, ())) for hand in deal.hands] for deal in (self, other))
+        in_common = [max(((hand & one).total() for one in others), default=0) for hand in hands]
+        overlap = sum(in_common) + (Counter(self.table) & Counter(other.table)).total()
+        count = sum(hand.total() for hand in hands) + len(self.table)
+        return HAND_SIZE in in_common or overlap >= _LEAST_OVERLAP * count > 0
+
+
+def tiles_to_come(examination: Examination, players: int) -> int:
+    """How many more must show for a whole round. Negative where there are too many."""
+    [findings] = examination.findings
+    return players * HAND_SIZE + TABLE_SIZE - len(findings.tiles) - len(findings.foreign)
+
+
+def is_all_up(examination: Examination, players: int) -> bool:
+    """Whether every player has shown. A tile that is still missing is then hidden, not face down."""
+    to_come = tiles_to_come(examination, players)
+    if to_come <= 0:
+        return True
+    reading, [findings] = examination.reading, examination.findings
+    hands = [sum(hand, ()) for hand in reading.hands]
+    # One group may be hidden, but half a hand or less has more likely not been turned yet.
+    if sum(len(hand) > HAND_SIZE / 2 for hand in hands) < players or not findings.plane:
+        return False
+    short = [tile for hand in hands if len(hand) < HAND_SIZE for tile in hand]
+    outlines = np.concatenate([outlines_of(findings.tiles)[short], findings.backs])
+    if not short or not len(findings.backs):
+        return True
+    to_backs = gaps(findings.plane.from_above(outlines))[: len(short), len(short) :]
+    return bool(to_backs.min() > _REACH_OF_A_HAND)
+
+
+def sure_pair(examination: Examination) -> Group:
+    """The table pair once it is beyond doubt, and until then nothing."""
+    reading = examination.reading
+    doubted = {tile for matter in examination.matters for tile in matter.tiles}
+    if len(reading.table) != TABLE_SIZE or doubted & set(reading.table):
+        return ()
+    return tuple(reading.tiles[number].tile for number in reading.table)
