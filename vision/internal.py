@@ -2,11 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+from vision.datasets.errors import DatasetError
 from vision.lazy import lazy_names
 from vision.photos import formats, limits
 from vision.photos.errors import memory_errors_named
 
 if TYPE_CHECKING:
+    from vision.datasets.contact_sheet import contact_sheet
+    from vision.datasets.labels import Label, checked_corners
+    from vision.datasets.proposals import Proposal, proposal_from, propose_labels
+    from vision.datasets.reading import read_dataset
+    from vision.datasets.scoring import Mark, Score, score
+    from vision.datasets.writing import Added, DatasetWriter, copy_to_learn_from, with_only_these_tiles
     from vision.geometry import Array, widths
     from vision.inspection import Find, Inspection, inspect_photo
     from vision.live.referee import Call
@@ -22,6 +29,17 @@ else:
     __getattr__ = lazy_names(
         __name__,
         {
+            "vision.datasets.contact_sheet": ["contact_sheet"],
+            "vision.datasets.labels": ["Label", "checked_corners"],
+            "vision.datasets.proposals": ["Proposal", "proposal_from", "propose_labels"],
+            "vision.datasets.reading": ["read_dataset"],
+            "vision.datasets.scoring": ["Mark", "Score", "score"],
+            "vision.datasets.writing": [
+                "Added",
+                "DatasetWriter",
+                "copy_to_learn_from",
+                "with_only_these_tiles",
+            ],
             "vision.geometry": ["Array", "widths"],
             "vision.inspection": ["Find", "Inspection", "inspect_photo"],
             "vision.live.referee": ["Call"],
@@ -37,19 +55,29 @@ else:
     )
 
 __all__ = [
+    "Added",
     "Array",
     "Call",
     "Camera",
     "Code",
+    "DatasetError",
+    "DatasetWriter",
     "Examination",
     "Find",
     "Inspection",
+    "Label",
+    "Mark",
     "Networks",
     "Photo",
+    "Proposal",
+    "Score",
     "Sight",
     "VideoError",
     "VideoFile",
     "Watcher",
+    "checked_corners",
+    "contact_sheet",
+    "copy_to_learn_from",
     "examine_round",
     "examine_tiles",
     "formats",
@@ -58,7 +86,12 @@ __all__ = [
     "load_networks",
     "memory_errors_named",
     "open_photos",
+    "proposal_from",
+    "propose_labels",
     "rank_splits",
+    "read_dataset",
+    "score",
     "widths",
+    "with_only_these_tiles",
     "with_unknown_seats",
 ]

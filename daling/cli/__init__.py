@@ -7,11 +7,15 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
 
 from daling.cli.arguments import parse_arguments
 from vision import ModelsError
+from vision.internal import DatasetError
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+# Each has a module of its name.
+_TEACHING = ("label", "collect", "measure", "learn")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -29,6 +33,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from daling.server.serve import serve
 
             return serve(options)
+        if options.command in _TEACHING:
+            status: int = import_module(f"daling.cli.{options.command}").run(options)
+            return status
         if options.command == "split":
             from daling.cli import split
 
@@ -53,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Python would otherwise complain as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
-    except ModelsError as error:
+    except (DatasetError, ModelsError) as error:
         print(f"daling: {error}", file=sys.stderr)
         return 1
     except MemoryError:

@@ -3,7 +3,7 @@
 import argparse
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from glob import glob
 from pathlib import Path
 from typing import Any
@@ -72,6 +72,12 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     serve.add_argument("--address", metavar="IP", help="with --lan: this machine's address for the QR code")
     serve.add_argument(
         "--data", type=Path, metavar="DIR", help="where games are kept; default: your data folder"
+    )
+    serve.add_argument(
+        "--dataset",
+        type=Path,
+        metavar="DIR",
+        help="for the Inspect page's labels; default: in your data folder",
     )
     serve.add_argument("--no-browser", action="store_true", help="do not open the page")
 
@@ -167,14 +173,70 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     )
     export.add_argument("--format", choices=["csv", "jsonl"], default="csv", help="default: csv")
 
+    _add_teaching_commands(command)
+
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments = ["serve", *arguments]
-    if arguments[0] in ("settle", "read"):
+    if arguments[0] in ("settle", "read", "label"):
         # Options may stand between the inputs, which only a parser without commands allows.
         return commands.choices[arguments[0]].parse_intermixed_args(
             arguments[1:], argparse.Namespace(command=arguments[0])
         )
     return parser.parse_args(arguments)
+
+
+def _add_teaching_commands(command: Callable[[str, str, str], argparse.ArgumentParser]) -> None:
+    statuses = "\n\nexit status: 0 done, 1 unusable input, 2 wrong usage"
+    label = command(
+        "label",
+        "write photos, and the tiles read in them, as a dataset to correct",
+        "example:\n  daling label *.jpg --out my-set" + statuses,
+    )
+    label.add_argument("inputs", action=_Files, nargs="+", metavar="PHOTO", help="a photo of your tiles")
+
+    collect = command(
+        "collect",
+        "write the recorded rounds whose photos were kept as a dataset",
+        "example:\n  daling collect --out my-set" + statuses,
+    )
+    collect.add_argument(
+        "--data", type=Path, metavar="DIR", help="where games are kept; default: your data folder"
+    )
+    for subparser in (label, collect):
+        subparser.add_argument(
+            "--out", type=Path, required=True, metavar="DATASET", help="a folder, new or begun"
+        )
+
+    measure = command(
+        "measure",
+        "score weights on a dataset",
+        "example:\n  daling measure my-set --models my-weights" + statuses,
+    )
+    measure.add_argument("--json", action="store_true", help="print the result as a line of JSON")
+    measure.add_argument(
+        "--sheet",
+        type=Path,
+        metavar="FILE",
+        help="the picture of the failures; default: DATASET/failures.png",
+    )
+
+    learn = command(
+        "learn",
+        "teach the models your own set; stopped and run again, it resumes",
+        "example:\n  daling learn my-set --out my-weights" + statuses,
+    )
+    learn.add_argument(
+        "--out", type=Path, required=True, metavar="MODELS", help="a folder for the new weights"
+    )
+    learn.add_argument(
+        "--steps", type=_steps, default=400, metavar="N", help="how long to train; default: %(default)s"
+    )
+    for subparser in (measure, learn):
+        subparser.add_argument(
+            "dataset", type=Path, metavar="DATASET", help="a folder, its data.yaml, or a zip"
+        )
+    for subparser in (label, measure, learn):
+        _add_models(subparser)
 
 
 def _add_models(parser: argparse.ArgumentParser) -> None:
@@ -207,6 +269,12 @@ def rules_given(options: argparse.Namespace) -> dict[str, Any]:
 def _port(text: str) -> int:
     if not (text.isdecimal() and 1 <= int(text) <= 65535):
         raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
+    return int(text)
+
+
+def _steps(text: str) -> int:
+    if not 1 <= _number(text) <= 100_000:
+        raise argparse.ArgumentTypeError("give a number from 1 to 100000")
     return int(text)
 
 

@@ -10,7 +10,7 @@ from sqlite3 import Connection
 import cv2
 from PIL import Image
 
-from daling.ledger import drafts, games, requests
+from daling.ledger import drafts, games, large_photos, requests
 from daling.play import edits
 from daling.play.outcomes import AtDraft
 from daling.sheet import Hand, Piece, Point, Sheet, Snapshot, Spot, faces, unused_id
@@ -19,6 +19,7 @@ from vision import Doubt, PhotoError, Reading
 from vision.internal import (
     Array,
     Networks,
+    copy_to_learn_from,
     examine_round,
     limits,
     load_networks,
@@ -30,6 +31,8 @@ _COPY_SIDE = 1100
 _COPY_QUALITY = 75
 
 _ABOUT_A_FACE = ("unsure-face", "colour-clash", "extra-copy", "covered-tile", "cut-tile", "glare")
+# A person may know the face of such a tile, but the photo does not show it.
+_PARTLY_HIDDEN = ("covered-tile", "cut-tile", "glare")
 # One photo cannot tell these. The prompts work them out from the whole sheet.
 _ABOUT_THE_WHOLE = ("no-tiles", "no-table", "hand-count", "repeated-hand")
 
@@ -43,16 +46,22 @@ class Recognised:
     scale: float = 1  # of the copy to the photo
     reading: Reading | None = None  # None for a file that would not open
     matters: tuple[Doubt, ...] = ()
+    large: bytes = b""  # a copy to learn from, likewise bare, where those are being kept
+
+    def on_copy(self, point: tuple[float, float]) -> Point:
+        return round(point[0] * self.scale), round(point[1] * self.scale)
 
 
-def recognise(files: Sequence[Path | bytes], networks: Networks | None = None) -> list[Recognised]:
+def recognise(
+    files: Sequence[Path | bytes], networks: Networks | None = None, with_large: bool = False
+) -> list[Recognised]:
     """The slow part, which is done outside any transaction. Raises `PhotoError` if no file opens."""
     limits.check_photo_count(len(files))
     found, errors = [], []
     for file in files:
         try:
             with memory_errors_named():
-                found.append(_recognise_one(file, networks or load_networks()))
+                found.append(_recognise_one(file, networks or load_networks(), with_large))
         except PhotoError as error:
             found.append(Recognised(Snapshot("", fault=error.cause)))
             errors.append(PhotoError(error.cause, str(error)))  # its traceback would hold on to the pixels
@@ -61,7 +70,7 @@ def recognise(files: Sequence[Path | bytes], networks: Networks | None = None) -
     return found
 
 
-def _recognise_one(file: Path | bytes, networks: Networks) -> Recognised:
+def _recognise_one(file: Path | bytes, networks: Networks, with_large: bool) -> Recognised:
     [photo] = open_photos([file])
     examination = examine_round([photo], networks)
     pixels = _shrunk(photo.pixels())
@@ -70,7 +79,8 @@ def _recognise_one(file: Path | bytes, networks: Networks) -> Recognised:
     height, width = pixels.shape[:2]
     snapshot = Snapshot("", width, height, None if examination.reading.tiles else "no-tiles")
     scale = width / photo.size[0]
-    return Recognised(snapshot, jpeg.getvalue(), scale, examination.reading, examination.matters)
+    large = copy_to_learn_from(photo) if with_large and examination.reading.tiles else b""
+    return Recognised(snapshot, jpeg.getvalue(), scale, examination.reading, examination.matters, large)
 
 
 def _shrunk(pixels: Array) -> Array:
@@ -109,14 +119,21 @@ def take_in(db: Connection, found: Sequence[Recognised], draft: str = "", replac
     for snapshot, one in zip(snapshots, found, strict=True):
         if one.jpeg:
             drafts.keep_photo(db, saved, snapshot.id, one.jpeg)
+        if one.large and one.reading:
+            large_photos.keep(db, snapshot.id, _large_photo(one, one.reading))
     requests.note_change(db)
     return AtDraft(saved.id)
 
 
-def _add_reading(sheet: Sheet, photo: str, found: Recognised, reading: Reading) -> None:
-    def on_copy(point: tuple[float, float]) -> Point:
-        return round(point[0] * found.scale), round(point[1] * found.scale)
+def _large_photo(found: Recognised, reading: Reading) -> large_photos.LargePhoto:
+    places = [doubt for doubt in found.matters if not doubt.tiles and doubt.code not in _ABOUT_THE_WHOLE]
+    hidden = [number for doubt in found.matters if doubt.code in _PARTLY_HIDDEN for number in doubt.tiles]
+    covered = [tuple(map(found.on_copy, reading.tiles[number].corners)) for number in hidden]
+    return large_photos.LargePhoto(found.large, len(reading.tiles) + len(places), covered)
 
+
+def _add_reading(sheet: Sheet, photo: str, found: Recognised, reading: Reading) -> None:
+    on_copy = found.on_copy
     pieces = [
         Piece(number, seen.tile, photo, tuple(map(on_copy, seen.corners)), (seen.tile, *seen.alternatives))
         for number, seen in enumerate(reading.tiles, sheet.unused_piece_id())

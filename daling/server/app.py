@@ -31,13 +31,16 @@ def app_arguments(
     invitation: Invitation | None = None,
     flags: Sequence[str] = (),
     models: Path | None = None,
+    dataset: Path | None = None,
 ) -> dict[str, Any]:
     """`flags` are those that the app was started with, for the command that would add --lan."""
     ledger = Ledger(data or data_folder())
     # One photo at a time: each already uses every core, and a queue keeps memory flat.
     reader = ThreadPoolExecutor(1)
     networks = reader.submit(_tried_networks, models).result()
-    host = Host(ledger, reader, invitation, lan_command(flags), networks)
+    host = Host(
+        ledger, reader, invitation, lan_command(flags), networks, dataset or ledger.path.with_name("dataset")
+    )
     return {
         "script_path": partial(draw_app, host),
         "routes": [TILE_ROUTE, *page_routes(invitation), *Routes(host).table()],

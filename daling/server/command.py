@@ -1,4 +1,4 @@
-"""The command that would start this app again with phones turned on, ready to paste."""
+"""Commands of this app's, ready to paste."""
 
 import os
 import shlex
@@ -10,9 +10,19 @@ from pathlib import Path
 
 
 def lan_command(flags: Sequence[str] = ()) -> str:
+    """What would start the app again with phones turned on."""
+    return daling_command("--lan", *flags)
+
+
+def daling_command(*words: str | Path) -> str:
     """After `make run` or `streamlit run`, `daling` is usually not on the PATH."""
     found = shutil.which("daling")
     is_this_one = found and Path(found).resolve().is_relative_to(Path(sys.prefix).resolve())
     program = ["daling"] if is_this_one else [sys.executable, "-m", "daling"]
+    return typed_command([*program, *words])
+
+
+def typed_command(words: Sequence[str | Path]) -> str:
+    """Quoted for this system's shell."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join([*program, "--lan", *flags])
+    return join([str(word) for word in words])

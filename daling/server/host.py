@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from daling.ledger.file import Ledger
-from daling.play import intake
+from daling.play import collecting, intake
 from daling.server.joining import Invitation
 from vision.internal import Networks
 
@@ -18,7 +18,8 @@ class Host:
     invitation: Invitation | None  # None while only this machine may connect
     lan_command: str  # what would let phones join
     networks: Networks
+    dataset: Path  # where the Inspect page saves labelled photos
 
     def recognise(self, files: Sequence[Path | bytes]) -> list[intake.Recognised]:
         """A job for `reader`."""
-        return intake.recognise(files, self.networks)
+        return intake.recognise(files, self.networks, collecting.is_on(self.ledger))

@@ -41,7 +41,7 @@ def _run(options: Namespace) -> None:
         wanted = options.port or _PORTS[0]
         raise StartError(f"port {wanted} is in use or not allowed. Choose another with --port.")
     invitation = _invitation(options, data, port)
-    arguments = app_arguments(data, invitation, _flags(options), options.models)
+    arguments = app_arguments(data, invitation, _flags(options), options.models, options.dataset)
 
     def link() -> str:
         return invitation.laptop_link() if invitation else f"{_scheme(options)}://{LOOPBACK}:{port}/"
@@ -73,6 +73,7 @@ def _flags(options: Namespace) -> list[str]:
     flags = ["--port", str(options.port)] if options.port else []
     flags += ["--data", str(options.data.resolve())] if options.data else []
     flags += ["--models", str(options.models.resolve())] if options.models else []
+    flags += ["--dataset", str(options.dataset.resolve())] if options.dataset else []
     return [*flags, "--https"] if options.https else flags
 
 

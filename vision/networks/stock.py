@@ -16,7 +16,7 @@ from vision.networks.encodings import FACE_DOWN, FACE_UP, OUT_OF_FRAME
 from vision.networks.session import Session
 
 # In pixels: about how wide tiles are in the views that a detector is given.
-_VIEW_TILE_PIXELS = 17
+VIEW_TILE_PIXELS = 17
 # Windows overlap by this many tile widths each way, so that every tile is whole in one of them.
 _MARGIN_WIDTHS = 1.6
 # Two zooms within this ratio show the model much the same.
@@ -56,7 +56,7 @@ class StockDetector:
 
     def _zooms(self, pixels: Array) -> list[float]:
         if self._tile_pixels:
-            return [self._tile_pixels / _VIEW_TILE_PIXELS]
+            return [self._tile_pixels / VIEW_TILE_PIXELS]
         # A model that learnt from whole photos expects the whole view at its input size.
         to_fit = float((self._trained_size / pixels.shape[1::-1]).min())
         return [to_fit] if 1 / _SAME_ZOOM < to_fit < _SAME_ZOOM else [to_fit, 1]
@@ -67,7 +67,7 @@ class StockDetector:
         smoothing = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
         picture = cv2.resize(pixels, size.tolist(), interpolation=smoothing)
         window = -(-size // self._stride) * self._stride if self._takes_any_size else self._trained_size
-        margin = min(_MARGIN_WIDTHS * _VIEW_TILE_PIXELS * zoom, window.min() / 4)
+        margin = min(_MARGIN_WIDTHS * VIEW_TILE_PIXELS * zoom, window.min() / 4)
         across, down = (_spans(whole, part, margin) for whole, part in zip(size, window, strict=True))
         for (left, *owned_across), (top, *owned_down) in product(across, down):
             part = picture[int(top) :, int(left) :][: window[1], : window[0]]

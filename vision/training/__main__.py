@@ -10,16 +10,11 @@ from pathlib import Path
 
 from vision.training.data.mining import false_finds_path, mine_false_finds
 from vision.training.data.store import Stream, render_scenes
+from vision.training.environment import WORKER_ENVIRONMENT
 
 # Training pauses at these shares of its steps to collect the detector's mistakes.
 _PAUSES = (0.05,)
 _SCENES_A_CALIBRATION_SCENE = 4
-_WORKER_ENVIRONMENT = {
-    "OPENBLAS_NUM_THREADS": "1",
-    # glibc otherwise hands each large tensor back to the system, and every step pays to map it again.
-    "MALLOC_TRIM_THRESHOLD_": "2000000000",
-    "MALLOC_MMAP_THRESHOLD_": "2000000000",
-}
 
 
 def main() -> None:
@@ -43,7 +38,7 @@ def main() -> None:
     parser.add_argument("--classifier-steps", type=int, default=5500, help="of 96 crops each")
     options = parser.parse_args()
     _keep_recipe(options)
-    os.environ.update(_WORKER_ENVIRONMENT)
+    os.environ.update(WORKER_ENVIRONMENT)
     try:
         _train(options)
     except KeyboardInterrupt:

@@ -1,4 +1,4 @@
-"""Inspect: what the detector and each classifier saw in a photo. It changes nothing."""
+"""Inspect: what the detector and each classifier saw in a photo. Its labels can be corrected and saved."""
 
 import time
 from dataclasses import dataclass
@@ -9,15 +9,26 @@ import numpy as np
 import streamlit as st
 from PIL import Image
 
-from daling.laptop import photos, pictures
+from daling.laptop import photos, pictures, teaching
 from daling.laptop.markdown import plain, tiles
 from daling.laptop.visit import Visit
 from daling.phone.routes import SAMPLE
+from daling.play.labelling import Worksheet
 from daling.refusal import RefusalError
 from daling.sheet import Snapshot
 from scorer.tiles import FACES
 from vision import PhotoError, Reading
-from vision.internal import Array, Find, Inspection, Networks, Photo, inspect_photo, memory_errors_named
+from vision.internal import (
+    Array,
+    Find,
+    Inspection,
+    Networks,
+    Photo,
+    copy_to_learn_from,
+    inspect_photo,
+    memory_errors_named,
+    proposal_from,
+)
 
 _SHOWN_SIDE = 1400  # pixels
 _CARD_WIDTH = 170
@@ -30,26 +41,40 @@ class Inspected:
     photo: Snapshot  # at its full size, which the outlines are measured in
     jpeg: bytes
     seconds: dict[str, float]
+    worksheet: Worksheet
 
 
 def draw(visit: Visit) -> None:
-    def start(file: Path | bytes) -> None:
+    def start(file: Path | bytes, name: str) -> None:
         # The job is kept, so a rerun finds its result and reads nothing again.
-        st.session_state["inspecting"] = visit.host.reader.submit(_inspect, file, visit.host.networks)
+        st.session_state["inspecting"] = visit.host.reader.submit(_inspect, file, name, visit.host.networks)
 
     def on_upload(widget: str) -> None:
+        name = Path(getattr(st.session_state[widget], "name", "")).stem
         for file in photos.take_uploads(visit, widget):
-            start(file)
+            start(file, name)
+
+    def open_from_dataset(file: Path) -> None:
+        start(file, file.stem)
+        st.session_state["correcting"] = True
 
     st.title(visit.say("page.inspect"), anchor=False)
     widget = f"inspect-{visit.memory.uploads}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.file_uploader(visit.say("inspect.photo"), key=widget, on_change=on_upload, args=(widget,))
-        st.button(visit.say("play.sample"), on_click=start, args=(SAMPLE,), size="large")
-    if "inspecting" not in st.session_state:
-        return
+        st.button(visit.say("play.sample"), on_click=start, args=(SAMPLE, SAMPLE.stem), size="large")
+    if "inspecting" in st.session_state:
+        with teaching.faults_shown(visit):
+            _photo(visit)
+    teaching.dataset_section(visit, open_from_dataset)
+
+
+def _photo(visit: Visit) -> None:
     with st.spinner(visit.say("connection.reading")):
         inspected: Inspected = st.session_state["inspecting"].result()
+    if st.toggle(visit.say("teach.correct"), key="correcting"):
+        teaching.label_editor(visit, inspected.worksheet)
+        return
 
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -65,20 +90,26 @@ def draw(visit: Visit) -> None:
     _groups(visit, inspected.inspection)
 
 
-def _inspect(file: Path | bytes, networks: Networks) -> Inspected:
+def _inspect(file: Path | bytes, name: str, networks: Networks) -> Inspected:
     try:
         with memory_errors_named():
             started = time.perf_counter()
             photo = Photo(file)
             opening = time.perf_counter() - started
             inspection = inspect_photo(photo, networks)
+            proposal = proposal_from(inspection.examination.findings[0])
+            worksheet = Worksheet(name, copy_to_learn_from(photo), proposal)
     except PhotoError as error:
         raise RefusalError(error.cause) from None
     shown, jpeg = Image.fromarray(photo.pixels()), BytesIO()
     shown.thumbnail((_SHOWN_SIDE, _SHOWN_SIDE))
     shown.save(jpeg, "JPEG")
     return Inspected(
-        inspection, Snapshot("", *photo.size), jpeg.getvalue(), {"open": opening} | inspection.seconds
+        inspection,
+        Snapshot("", *photo.size),
+        jpeg.getvalue(),
+        {"open": opening} | inspection.seconds,
+        worksheet,
     )
 
 

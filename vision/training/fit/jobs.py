@@ -22,6 +22,8 @@ from vision.training.fit.detector import Detector, detector_loss
 from vision.training.fit.hard_crops import CROPS_TO_TRY, hard_crops
 from vision.training.fit.loop import PEAK_RATE, fit
 
+SCENES_A_STEP = 12
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -42,7 +44,7 @@ def train_detector(stage: Stage, steps: int) -> None:
     _use_threads(stage.threads)
     if stage.start:
         load_model(model, stage.start / "detector.safetensors")
-    batches = partial(view_batches, scenes=list(load_scenes(stage.shards)), size=12)
+    batches = partial(view_batches, scenes=list(load_scenes(stage.shards)), size=SCENES_A_STEP)
     pause = round(steps * stage.share)
     fit(model, detector_loss, batches, stage.run / "detector.pt", stage.seed, steps, pause, stage.peak_rate)
     export_detector(model, stage.run / "models")

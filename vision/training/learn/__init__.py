@@ -1,0 +1,1 @@
+"""Fine-tunes a models folder on a few labelled photos of one set."""
