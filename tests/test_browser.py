@@ -1,5 +1,6 @@
 """The page in headless Chromium, at phone size."""
 
+import re
 from collections import Counter
 from itertools import combinations, product
 
@@ -10,8 +11,9 @@ from playwright.sync_api import expect
 from scorer import Tile, settle
 from scorer.tiles import FACES
 from tests import browsing
-from tests.examples import dealt, laid, photo_of, snap
-from tests.rule_book import halves, worked_out
+from tests.examples import ONE_WINNER, dealt, laid, photo_of, snap
+from tests.laptop import laptops
+from tests.rule_book import halves, winners, worked_out
 from tests.serving import Phone
 from vision.training.render.clutter import coin
 from vision.training.render.props import moved
@@ -29,12 +31,12 @@ class Screen(browsing.Screen):
     def pick(self, tile):
         return self.tap(f".faces:not([inert] *) button:has([aria-label='{tile}']):visible")
 
-    def say_whose(self, hands):
+    def say_whose(self, hands, names=NAMES):
         """Answer as a person would, by looking at the tiles."""
         spelt = [sorted(f"{high}:{low}" for group in hand for high, low in group) for hand in hands]
         while self.page.locator("#whose").count():
             seat = spelt.index(self.faces("#whose"))
-            self.tap(f"#whose button:has(bdi:text-is('{NAMES[seat]}'))")
+            self.tap(f"#whose button:has(bdi:text-is('{names[seat]}'))")
 
     def hand_with(self, player):
         rows = [f"#hand-{row}" for row in range(self.page.locator("#grid .hand").count())]
@@ -115,6 +117,77 @@ def test_an_evening_of_ten_rounds(visit, server):
 
     assert screen.press("Score").chips("#balances") == dict(due)
     assert visit().press("Score").chips("#balances") == dict(due)
+
+
+def test_two_evenings_give_the_standings_that_the_rule_book_does(visit, browser, server):
+    screen, due = visit(permissions=["clipboard-read"]), {}
+    ann, bo, cy, di = NAMES
+
+    def add(name):
+        screen.page.fill("#add-player input", name)
+        screen.press("Add")
+
+    def play(played, names, people, stakes):
+        table, hands = halves(played)
+        screen.press("Play").photograph(photo_of(played, "seated")).say_whose(hands, names)
+        screen.press("Record")
+        absolute, takers = winners(table, hands)
+        chips = worked_out(table, hands, people, stakes)
+        for seat, person in enumerate(people):
+            row = [chips[person], 1, takers.count(seat), absolute == seat]
+            due[person] = due.get(person, 0) + np.array(row)
+
+    screen.press("Players")
+    for name in (ann, bo, cy):
+        add(name)
+    for played in (ONE_WINNER, dealt(101)):
+        play(played, [ann, bo, cy], [ann, bo, cy], (3, 7, 15))
+    first_evening = {person: row.tolist() for person, row in due.items()}
+
+    screen.press("Score").press("We only keep the score").tap("#due summary")
+    owed = int(screen.page.locator("#due input").first.get_attribute("max"))
+    screen.page.locator("#due input").first.fill("2")
+    screen.tap("#due form button")
+    expect(screen.page.locator("#paid")).to_contain_text(" 2 chips")
+    expect(screen.page.locator("#due li").first).to_contain_text(f" {owed - 2} chips")
+    screen.press("Copy")
+    expect(screen.page.get_by_text("Copied.")).to_be_visible()
+    copied = screen.page.evaluate("navigator.clipboard.readText()").splitlines()
+    assert any(line.startswith(f"{bo} {due[bo][0]:+} · 2 rounds".replace("-", "−")) for line in copied)
+
+    # Cy stays at home, Di is new, and Bo is typed in again under another name.
+    screen.press("More").press("Start a new game").press("Players")
+    screen.tap(f"#pick-regulars button:has(bdi:text-is('{ann}'))")
+    add("Bob")
+    add(di)
+    screen.press("1, 2, 3")
+    for played in (dealt(102), dealt(103)):
+        play(played, [di, ann, "Bob"], [di, ann, bo], (1, 2, 3))
+    screen.press("More").press("Regulars").tap("#people a:has(bdi:text-is('Bob'))")
+    screen.tap(f".picks a:has(bdi:text-is('{bo}'))").press("Yes, merge them")
+
+    due = {person: row.tolist() for person, row in due.items()}
+    screen.press("Score").press("Standings")
+    assert figures(screen.page.locator(".standings li"), "bdi") == due
+    with laptops(browser, server.url) as visit_laptop:
+        laptop = visit_laptop("/standings").shows("Absolute wins")
+        assert figures(laptop.page.locator("tbody tr"), "td") == due
+        expect(laptop.page.get_by_test_id("stVegaLiteChart").first).to_contain_text(bo)
+        laptop.is_accessible()
+        laptop.page.get_by_role("combobox").first.click()
+        laptop.page.get_by_role("option", name="#1").click()
+        expect(laptop.page.locator("tbody tr")).to_have_count(3)
+        assert figures(laptop.idle().page.locator("tbody tr"), "td") == first_evening
+
+
+def figures(rows, name_is_in):
+    """Chips, rounds, stakes taken and absolute wins, by name."""
+    found = {}
+    for row in rows.all():
+        name = row.locator(name_is_in).first.inner_text().strip()
+        rest = row.inner_text().replace(name, "", 1).replace("−", "-")
+        found[name.replace("\u2060", "")] = [int(number) for number in re.findall(r"-?\d+", rest)[:4]]
+    return found
 
 
 def test_a_doubted_tile_is_fixed_in_two_taps(visit):

@@ -22,6 +22,7 @@ from tests.ledgers import LocalPhone, execute, record
 from tests.serving import Phone, Server, request
 
 VERSION_1 = Path(__file__).parent / "fixtures/ledger-v1.sqlite3"
+VERSION_2 = Path(__file__).parent / "fixtures/ledger-v2.sqlite3"
 RELEASE_1 = Path(__file__).parent / "fixtures/release-1.0/ledger.sqlite3"
 
 
@@ -42,6 +43,48 @@ def test_a_version_1_ledger_opens_whole(ledger_file):
         assert "Оля 陳 takes all 50" in phone.go("round", id=first).text
         assert not phone.go("draft", id=draft).refused
         assert request(server.port, "GET", f"/api/photo/{photo}").body.startswith(b"\xff\xd8")
+
+
+def test_a_version_2_ledger_opens_whole(tmp_path):
+    path = shutil.copyfile(VERSION_2, tmp_path / "ledger.sqlite3")
+    phone = LocalPhone(tmp_path)
+    assert phone.balances() == {"Ann": -6, "Cy": 5, "the house": 1}
+    assert "nobody pays again" in phone.text
+    assert phone.go("score", id=1).chips() == {"Ann": 0, "Оля 陳": 25, "Bo": -25}
+    for sentence in (
+        "New Year",
+        "Bo pays Оля 陳 15 chips",
+        "Bo paid Оля 陳 10 chips",
+        "1 · Corrected",
+        "3 · Voided",
+    ):
+        assert sentence in phone.text
+    assert all_time(tmp_path) == [
+        ("Оля 陳", 25, 2, 0, 0, 1),
+        ("Cy", 5, 1, 3, 1, 1),
+        ("Ann", -6, 3, 3, 1, 2),
+        ("Bo", -25, 1, 0, 0, 1),
+    ]
+    assert "only a guess: 3." in phone.go("standings").text
+
+    [draft], [discarded] = execute(path, "SELECT id FROM drafts ORDER BY discarded")
+    assert phone.go("draft", id=draft).doubts == ["missing-tile"]
+    assert phone.tap("undo").doubts != ["missing-tile"]
+    assert phone.go("play").tap("recover").id == discarded
+    with phone.ledger.transaction() as db:
+        assert [game.hints for game in games.all_games(db)] == [False, True]
+    for query in ("SELECT id, jpeg FROM photos", "SELECT id, jpeg, finds, covered FROM large_photos"):
+        assert execute(path, query) == execute(VERSION_2, query) != []
+
+
+def test_the_migrations_to_version_2_still_make_the_tables_of_its_fixture(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "made")) as db:
+        for step in (*schema.MIGRATIONS[0], *schema.MIGRATIONS[1]):
+            if isinstance(step, str):
+                db.execute(step)
+        db.commit()
+    query = "SELECT name, sql FROM sqlite_master ORDER BY name"
+    assert execute(tmp_path / "made", query) == execute(VERSION_2, query)
 
 
 @pytest.mark.parametrize(("last_step", "version"), [("SELECT 1", 3), ("SELECT * FROM absent", 1)])

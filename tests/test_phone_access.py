@@ -45,7 +45,11 @@ def evening(tmp_path_factory):
         note("bad photo")
         phone.go("play").tap("begin").tap("enter-tile", face=str(ROUND.table[0]))
         note("entry")
-        yield server, places | {tab: f"view={tab}" for tab in ("score", "players", "rules", "more")}
+        phone.go("score").tap("set-paying", paying="score").tap("mark-paid", {"chips": "1"})
+        tabs = ("score", "players", "rules", "more", "standings", "regulars")
+        places |= {tab: f"view={tab}" for tab in tabs}
+        places |= {"person": "view=person&id=Ann", "ranking": "view=rules&deal=7&picked=012"}
+        yield server, places
 
 
 @pytest.fixture

@@ -1,6 +1,9 @@
-"""Standings: tables and charts over all games, or over one. It changes nothing."""
+"""Standings: tables and charts over all games, or over one. It changes nothing.
 
-from collections.abc import Mapping
+`st.table`, and a chart that is given its data apart, would load pandas, which takes a second.
+"""
+
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -17,8 +20,12 @@ _MEASURES = ("chips", "rounds", "stakes", "absolutes")  # fields of `Standing`, 
 _CHART_POINTS = 60
 # More lines than this cannot be told apart, so the chart keeps those who have played most.
 _MOST_LINES = 8
+_LEGEND_COLUMNS = 3
 _ALL_TIME = 0  # in place of a game's id
-_CHOOSER_WIDTH = 360  # pixels
+# In pixels.
+_CHOOSER_WIDTH = 360
+_LINES_HEIGHT = 400
+_BAR_HEIGHT, _AXIS_HEIGHT = 32, 70
 
 
 def draw(visit: Visit) -> None:
@@ -75,16 +82,15 @@ def _choose_game(visit: Visit, titles: dict[int, str]) -> int:
 
 def _table(visit: Visit, table: Standings, with_games: bool) -> None:
     counts = [*_MEASURES[1:], "games"] if with_games else _MEASURES[1:]
-    rows = [
-        {
-            visit.say("players.name"): plain(row.name),
-            visit.say("standings.chips"): plain(signed(row.chips)),
-            **{visit.say(f"standings.{count}"): str(getattr(row, count)) for count in counts},
-        }
-        for row in table.rows
+    lines = [
+        [visit.say("players.name"), *(visit.say(f"standings.{column}") for column in ("chips", *counts))],
+        [":--", "--:", *("--:" for _ in counts)],
     ]
-    if rows:
-        st.table(rows, border="horizontal", hide_index=True, alt=visit.words("standings.title"))
+    for row in table.rows:
+        lines.append([plain(row.name), signed(row.chips), *(str(getattr(row, count)) for count in counts)])
+    if table.rows:
+        markdown = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+        st.container(key="standings-table").markdown(markdown)
     if table.has_unnamed:
         st.markdown(visit.say("standings.unnamed"))
     if table.guessed_stakes:
@@ -103,11 +109,11 @@ def _lines(visit: Visit, rows: list[Standing], history: Mapping[int, dict[str, i
     encoding = {
         "x": _axis("step", visit.words(f"standings.{steps}")),
         "y": _axis("chips", visit.words("standings.chips")),
-        "color": by_name,
+        "color": by_name | {"legend": {"orient": "bottom", "columns": _LEGEND_COLUMNS}},
         "strokeDash": by_name,
     }
-    st.subheader(visit.say("standings.over_time"), anchor=False)
-    st.vega_lite_chart(points, {"mark": "line", "encoding": encoding}, alt=visit.words("standings.over_time"))
+    st.header(visit.say("standings.over_time"), anchor=False)
+    _chart(points, "line", encoding, visit.words("standings.over_time"), _LINES_HEIGHT)
 
 
 def _bars(visit: Visit, rows: list[Standing]) -> None:
@@ -126,7 +132,14 @@ def _bars(visit: Visit, rows: list[Standing]) -> None:
         "x": _axis("amount", title),
         "y": {"field": "name", "type": "nominal", "title": None, "sort": "-x"},
     }
-    st.vega_lite_chart(bars, {"mark": {"type": "bar", "tooltip": True}, "encoding": encoding}, alt=title)
+    _chart(bars, "bar", encoding, title, _AXIS_HEIGHT + _BAR_HEIGHT * len(bars))
+
+
+def _chart(
+    values: Sequence[object], mark: str, encoding: Mapping[str, object], alt: str, height: int
+) -> None:
+    layer = {"data": {"values": values}, "mark": {"type": mark, "tooltip": True}, "encoding": encoding}
+    st.vega_lite_chart(spec={"layer": [layer]}, width="stretch", height=height, alt=alt)
 
 
 def _axis(field: str, title: str) -> dict[str, Any]:

@@ -1,0 +1,97 @@
+"""How soon the standings over 500 games are on the screen: python -m benchmarks.standings."""
+
+import os
+import random
+import statistics
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.measuring import heading, row
+from daling.ledger import games, rounds
+from daling.ledger.file import Ledger
+from tests.browsing import OFFLINE, chromium
+from tests.examples import dealt, sheet_of
+from tests.laptop import Laptop
+from tests.serving import Server
+
+_GAMES, _ROUNDS, _PLAYERS, _PEOPLE = 500, 20, 4, 12
+_REPEATS = 5
+
+# Timed inside the page: from a click on a link to the moment that something is there.
+_STOPWATCH = """(link, awaited) => new Promise(done => {
+    const start = performance.now();
+    const look = () => document.querySelector(awaited) && done((performance.now() - start) / 1000);
+    new MutationObserver(look).observe(document.body, {childList: true, subtree: true});
+    link.click();
+})"""
+
+
+def fill(folder: Path) -> None:
+    chance, deals = random.Random(1), [dealt(seed, _PLAYERS) for seed in range(100)]
+    with Ledger(folder).transaction(write=True) as db:
+        for number in range(_GAMES):
+            if number:
+                games.start_game(db)
+            people = chance.sample(range(_PEOPLE), _PLAYERS)
+            players = [games.add_member(db, games.load_game(db), f"Person {one + 1}") for one in people]
+            for place, played in enumerate(chance.sample(deals, _ROUNDS)):
+                rounds.record_round(db, games.load_game(db), f"{number}-{place}", sheet_of(played, players))
+
+
+def measure(server: Server, page: Page) -> None:
+    def lap(awaited: str) -> tuple[float, float]:
+        link = page.get_by_role("link", name="Standings")
+        link.wait_for()
+        before = _processor_seconds()
+        seconds = link.evaluate(_STOPWATCH, awaited)
+        return seconds, _processor_seconds() - before
+
+    def on_the_phone() -> tuple[float, float]:
+        page.get_by_role("link", name="More").click()
+        return lap(".standings li")
+
+    def on_the_laptop(awaited: str) -> tuple[float, float]:
+        page.get_by_role("link", name="Settle").click()
+        Laptop(page).shows("Try a sample")
+        return lap(awaited)
+
+    page.goto(f"{server.url}/table")
+    _report("the phone's list", [on_the_phone() for _ in range(_REPEATS)])
+    page.goto(server.url)
+    _report("the laptop's table", [on_the_laptop("tbody tr") for _ in range(_REPEATS)])
+    page.goto(server.url)
+    chart = "[data-testid=stVegaLiteChart] .marks"
+    _report("the laptop's first chart", [on_the_laptop(chart) for _ in range(_REPEATS)])
+
+
+def _processor_seconds(process: str = "self") -> float:
+    """Of a process and all below it, so of the server and the browser too."""
+    try:
+        user, system = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[11:13]
+        children = " ".join(path.read_text() for path in Path(f"/proc/{process}/task").glob("*/children"))
+    except OSError:  # It has just ended.
+        return 0
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK") + sum(
+        map(_processor_seconds, children.split())
+    )
+
+
+def _report(what: str, laps: list[tuple[float, float]]) -> None:
+    for clock, seconds in zip(("by the clock", "processor time"), zip(*laps, strict=True), strict=True):
+        median = statistics.median(seconds)
+        row(f"{what}, {clock}", f"{median:.2f} s; the first time {seconds[0]:.2f} s", "1 s", median < 1)
+
+
+def main() -> None:
+    heading()
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        fill(Path(scratch))
+        browser = playwright.chromium.launch(executable_path=chromium(), args=OFFLINE)
+        with Server(Path(scratch)) as server:
+            measure(server, browser.new_page())
+
+
+if __name__ == "__main__":
+    main()
