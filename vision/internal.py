@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from vision.datasets.reading import read_dataset
     from vision.datasets.scoring import Mark, Score, score
     from vision.datasets.writing import Added, DatasetWriter, copy_to_learn_from, with_only_these_tiles
-    from vision.geometry import Array, widths
+    from vision.geometry import Array, mapped, widths
     from vision.inspection import Find, Inspection, inspect_photo
     from vision.live.referee import Call
     from vision.live.seats import with_unknown_seats
@@ -40,7 +40,7 @@ else:
                 "copy_to_learn_from",
                 "with_only_these_tiles",
             ],
-            "vision.geometry": ["Array", "widths"],
+            "vision.geometry": ["Array", "mapped", "widths"],
             "vision.inspection": ["Find", "Inspection", "inspect_photo"],
             "vision.live.referee": ["Call"],
             "vision.live.seats": ["with_unknown_seats"],
@@ -84,6 +84,7 @@ __all__ = [
     "inspect_photo",
     "limits",
     "load_networks",
+    "mapped",
     "memory_errors_named",
     "open_photos",
     "proposal_from",

@@ -37,7 +37,9 @@ _UNCACHED = {"cache-control": "no-store"}
 class Routes:
     def __init__(self, host: Host) -> None:
         self._ledger, self._reader, self._recognise = host.ledger, host.reader, host.recognise
-        self._screens = Screens(host.ledger, host.invitation, host.lan_command)
+        self._screens = Screens(
+            host.ledger, host.invitation, host.lan_command, lambda: host.live.seconds_left() is not None
+        )
 
     def table(self) -> list[Route]:
         return [
@@ -55,7 +57,7 @@ class Routes:
 
     async def _tap(self, request: Request) -> Response:
         try:
-            fields = _json_object(await _body(request, _LONGEST_TAP))
+            fields = json_object(await body_of(request, _LONGEST_TAP))
         except RefusalError as refusal:
             return await run_in_threadpool(self._show, request, "", refusal)
         return await run_in_threadpool(self._act, request, lambda db: taps.answer_tap(db, fields))
@@ -88,7 +90,7 @@ class Routes:
         if isinstance(refusal, PhotoError):
             refusal = RefusalError(refusal.cause)
         screen = self._screens.draw(
-            destination or request.query_params.get("at", ""), _words(request), refusal
+            destination or request.query_params.get("at", ""), words_for(request), refusal
         )
         return JSONResponse(screen, headers=_UNCACHED)
 
@@ -117,7 +119,7 @@ class Routes:
         return Response(text, media_type=media_type, headers=attachment | _UNCACHED)
 
 
-def _words(request: Request) -> Words:
+def words_for(request: Request) -> Words:
     return words_in(
         preferred(request.query_params.get("language") or request.headers.get("accept-language", ""))
     )
@@ -125,11 +127,12 @@ def _words(request: Request) -> Words:
 
 def _plainly(request: Request, refusal: RefusalError) -> Response:
     return PlainTextResponse(
-        _words(request)(f"error.{refusal.reason}", **refusal.values), 404 if refusal.reason == "gone" else 503
+        words_for(request)(f"error.{refusal.reason}", **refusal.values),
+        404 if refusal.reason == "gone" else 503,
     )
 
 
-async def _body(request: Request, most: int) -> bytes:
+async def body_of(request: Request, most: int) -> bytes:
     chunks, length = [], 0
     try:
         async for chunk in request.stream():
@@ -141,7 +144,7 @@ async def _body(request: Request, most: int) -> bytes:
     return b"".join(chunks)
 
 
-def _json_object(body: bytes) -> dict[str, Any]:
+def json_object(body: bytes) -> dict[str, Any]:
     try:
         fields = json.loads(body)
     except (ValueError, RecursionError):

@@ -1,5 +1,6 @@
 """Draws a screen: its template in templates/, filled from views.py."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
@@ -23,10 +24,16 @@ from scorer.tiles import FACES
 
 
 class Screens:
-    def __init__(self, ledger: Ledger, invitation: Invitation | None, lan_command: str) -> None:
+    def __init__(
+        self,
+        ledger: Ledger,
+        invitation: Invitation | None,
+        lan_command: str,
+        counting_down: Callable[[], bool] = lambda: False,
+    ) -> None:
         self._ledger = ledger
         # Autoescaping is what keeps a player's name text.
-        self._templates = Environment(
+        self.templates = Environment(
             loader=FileSystemLoader(Path(__file__).with_name("templates")),
             autoescape=True,
             undefined=StrictUndefined,
@@ -34,10 +41,11 @@ class Screens:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._templates.filters.update(signed=signed, addition=explain.addition)
-        self._templates.globals.update(
+        self.templates.filters.update(signed=signed, addition=explain.addition)
+        self.templates.globals.update(
             invitation=invitation,
             lan_command=lan_command,
+            counting_down=counting_down,
             place=place,
             drawing=drawing,
             spell_slot=spell_slot,
@@ -75,7 +83,7 @@ class Screens:
             refusal, stamp, view = broken, -1, views.View("shell", {})
         notice = words(f"error.{refusal.reason}", **refusal.values) if refusal else None
         # After the transaction, since a template may ask for something slow, such as advice.
-        html = self._templates.get_template(f"{view.template}.html").render(
+        html = self.templates.get_template(f"{view.template}.html").render(
             view.values, view=view.template, t=words, notice=notice
         )
         return {

@@ -18,7 +18,9 @@ from scorer.rounds import GROUP_SIZES, TABLE_SIZE, is_hand
 from vision import Doubt, PhotoError, Reading
 from vision.internal import (
     Array,
+    Examination,
     Networks,
+    Photo,
     copy_to_learn_from,
     examine_round,
     limits,
@@ -72,7 +74,10 @@ def recognise(
 
 def _recognise_one(file: Path | bytes, networks: Networks, with_large: bool) -> Recognised:
     [photo] = open_photos([file])
-    examination = examine_round([photo], networks)
+    return recognised(photo, examine_round([photo], networks), with_large)
+
+
+def recognised(photo: Photo, examination: Examination, with_large: bool) -> Recognised:
     pixels = _shrunk(photo.pixels())
     jpeg = BytesIO()
     Image.fromarray(pixels).save(jpeg, "JPEG", quality=_COPY_QUALITY)

@@ -32,8 +32,11 @@ class Review:
         corrects = load_round(db, draft.corrects) if draft.corrects else None
         same_tiles = corrects and corrects.sheet.fingerprint() == sheet.fingerprint()
         twin = None if same_tiles else same_deal(db, game, sheet)
+        seated = [hand.owner for hand in sheet.hands if hand.owner is not None]
         if corrects:
             order = list(corrects.net)
+        elif sheet.hands and len(seated) == len(sheet.hands):  # A camera knows the seats.
+            order = seated
         else:
             order = last_order(db, game, sheet.clockwise) or last_order(db, game, not sheet.clockwise)
         return cls(draft, game, load_game(db), corrects, twin, order, can_undo(db, draft), not_in(db, game))
@@ -71,7 +74,7 @@ class Review:
 
     @cached_property
     def owners(self) -> list[int | None]:
-        """For each hand, its confirmed owner, or else a guess. Guesses are never stored in a draft."""
+        """For each hand, its confirmed owner, or else a guess. Only a camera stores guesses in a draft."""
         confirmed = [hand.confirmed_owner for hand in self.sheet.hands]
         # A correction's hands are those of its round, so there is no other seat to have seen them from.
         clockwise = self.sheet.clockwise and not self.corrects

@@ -11,9 +11,11 @@ from starlette.middleware import Middleware
 from daling.laptop.navigation import draw_app
 from daling.laptop.pictures import TILE_ROUTE
 from daling.ledger.file import Ledger, data_folder
+from daling.phone.live import LiveRoutes
 from daling.phone.page import page_routes
 from daling.phone.routes import SAMPLE, Routes
 from daling.play import intake
+from daling.play.live.table import LiveTable
 from daling.server.command import lan_command
 from daling.server.guard import Guard
 from daling.server.host import Host
@@ -38,12 +40,11 @@ def app_arguments(
     # One photo at a time: each already uses every core, and a queue keeps memory flat.
     reader = ThreadPoolExecutor(1)
     networks = reader.submit(_tried_networks, models).result()
-    host = Host(
-        ledger, reader, invitation, lan_command(flags), networks, dataset or ledger.path.with_name("dataset")
-    )
+    dataset, live = dataset or ledger.path.with_name("dataset"), LiveTable(ledger, reader, networks)
+    host = Host(ledger, reader, invitation, lan_command(flags), networks, dataset, live)
     return {
         "script_path": partial(draw_app, host),
-        "routes": [TILE_ROUTE, *page_routes(invitation), *Routes(host).table()],
+        "routes": [TILE_ROUTE, *LiveRoutes(host).table(), *page_routes(invitation), *Routes(host).table()],
         "middleware": [Middleware(Guard, invitation), Middleware(Landing)],
     }
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from daling.ledger.file import Ledger
 from daling.play import collecting, intake
+from daling.play.live.table import LiveTable
 from daling.server.joining import Invitation
 from vision.internal import Networks
 
@@ -19,6 +20,7 @@ class Host:
     lan_command: str  # what would let phones join
     networks: Networks
     dataset: Path  # where the Inspect page saves labelled photos
+    live: LiveTable
 
     def recognise(self, files: Sequence[Path | bytes]) -> list[intake.Recognised]:
         """A job for `reader`."""

@@ -48,6 +48,8 @@ class Invitation:
             lines += ["If that is the wrong network, pick another address with --address:", *others]
         if self.scheme == "https":
             lines.append(words("connection.certificate"))
+        else:
+            lines.append("A phone lends its camera to the live view only over HTTPS. For that, add --https.")
         return "\n".join([*lines, words("join.advice")])
 
     def _site(self, address: str) -> str:

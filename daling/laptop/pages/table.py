@@ -1,4 +1,4 @@
-"""Table: for a screen that everyone can see. It follows the phones, and changes nothing."""
+"""Table: for a screen that everyone can see. It follows the phones and the camera."""
 
 from itertools import cycle
 
@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from daling.language import signed
 from daling.laptop import grid as grid_view
-from daling.laptop import invite, result
+from daling.laptop import invite, live, result
 from daling.laptop.markdown import plain, tiles
 from daling.laptop.visit import Visit
 from daling.ledger import games, rounds
@@ -17,6 +17,7 @@ from daling.ledger.games import Game
 from daling.ledger.rounds import Recorded
 from daling.play.grid import Grid, draft_grid, round_grid
 from daling.play.latest import latest_round
+from daling.play.live.telling import Result, result_of
 from daling.play.names import names_in
 from daling.play.owed import owed_against
 from daling.play.prompts import next_prompt
@@ -36,17 +37,22 @@ def draw(visit: Visit) -> None:
         game = games.load_game(db)
         latest, balances = latest_round(db, game), rounds.balances_after(db, game, game.rounds)
         review = Review.of(db, latest) if isinstance(latest, Draft) else None
+        announced = result_of(db, visit.host.live, game, visit.words)
 
+    live.announce(visit, announced)
     if not latest:
         left, right = st.columns(2, gap="large")
         left.title(visit.say("app.title"), anchor=False)
         left.subheader(visit.say("laptop.waiting"), anchor=False)
+        left.link_button(visit.say("live.link"), "/table/live")
         with right:
             invite.draw(visit)
         return
     main, side = st.columns([7, 2], gap="large")
     with main:
-        if review:
+        if review and announced and announced.id == review.draft.id and announced.record:
+            _announced(visit, review, announced)
+        elif review:
             _draft(visit, review)
         elif isinstance(latest, Recorded):
             _recorded(visit, latest, game)
@@ -54,6 +60,13 @@ def draw(visit: Visit) -> None:
         _standings(visit, game, balances)
     with side if visit.host.invitation else main:  # A command needs more width than a code.
         invite.draw(visit)
+
+
+def _announced(visit: Visit, review: Review, announced: Result) -> None:
+    with _round(visit, announced.grid, review.sheet):
+        st.info(visit.say("laptop.not_recorded"))
+        live.recording(visit, announced)
+        _outcome(visit, announced.grid)
 
 
 def _draft(visit: Visit, review: Review) -> None:

@@ -3,8 +3,11 @@
 import { isSecondHalf } from "./double-tap.js";
 import { moveTo, onTravel } from "./places.js";
 import { dialog, formName } from "./screen.js";
+import { ask } from "./server.js";
 import { chooseLanguage, complain, refresh, settings, start, submit, travel } from "./session.js";
 import { tapOf } from "./taps.js";
+
+const STOP_TIMEOUT_MS = 5000;
 
 let pickedFor = "";
 
@@ -22,12 +25,19 @@ function follow(link) {
   travel({});
 }
 
+// Not through the outbox: it must not wait behind a photo, or stop some later round's countdown.
+async function stopCountdown() {
+  await ask("live/tap", "", { body: JSON.stringify({ do: "stop-countdown" }), timeout: STOP_TIMEOUT_MS });
+  refresh();
+}
+
 function press(button) {
   const wants = button.dataset;
   if (wants.tap) {
     submit({ tap: tapOf(button), repeats: "repeat" in wants, toTop: "top" in wants, opensCamera: "pick" in wants });
   }
   if ("sample" in wants) submit({ photos: [], query: "sample=1" });
+  if ("stopCountdown" in wants) stopCountdown();
   if (wants.language) chooseLanguage(wants.language);
   if (wants.pick) {
     pickedFor = wants.query ?? "";

@@ -72,7 +72,7 @@ class Record(Action):
         expect(self.game_revision, review.game.revision)
         if review.corrects and review.corrects.revision != review.draft.corrects_revision:
             raise RefusalError("overtaken")
-        if next_prompt(review, words_in("en")):
+        if not self.is_ready(review):
             raise RefusalError("not-ready")
         sheet = _final_sheet(db, review)
         if not review.corrects:
@@ -82,6 +82,9 @@ class Record(Action):
             rounds.correct_round(db, review.corrects, sheet)
         drafts.close_draft(db, self.draft, keeping=sheet)
         return AtRound(review.draft.corrects or self.draft)
+
+    def is_ready(self, review: Review) -> bool:
+        return not next_prompt(review, words_in("en"))
 
 
 def _final_sheet(db: Connection, review: Review) -> Sheet:

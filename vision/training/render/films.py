@@ -110,9 +110,9 @@ class Film:
         self._draw(moved(chips(self._rng)[:1], end, 0, self._set.thickness) if covered else [])
         yield from self._reach(seat, 1, 0)
 
-    def nudge(self, shift: tuple[float, float]) -> None:
-        """By shares of the frame's long side."""
-        self._nudge += np.multiply(shift, max(self.setting.size))
+    def nudge(self, shift: tuple[float, float] | Array) -> None:
+        """From where the camera first stood, by shares of the frame's long side."""
+        self._nudge = np.multiply(shift, max(self.setting.size))
 
     def move_round_the_table(self, seats: float) -> None:
         """By a whole number of seats, hands lie in the picture where other players' did."""

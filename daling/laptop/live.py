@@ -1,0 +1,82 @@
+"""What the Table page adds while a camera watches: the state of the table, the countdown, and speech."""
+
+import streamlit as st
+
+from daling.laptop.markdown import plain
+from daling.laptop.visit import Visit
+from daling.ledger import games
+from daling.play.live import telling
+from daling.play.live.telling import Result
+
+_TICK_SECONDS = 1
+# It runs at every rerun, so it remembers what it has said. What was there when the page opened is old news.
+_SPEAKER = """
+export default async function ({ data }) {
+  const isNews = window.dalingSpoken !== undefined && data.id !== null && window.dalingSpoken !== data.id;
+  window.dalingSpoken = data.id ?? window.dalingSpoken ?? null;
+  const { speak, hush } = await import(`${location.origin}/table/speech.js`);
+  if (data.muted) hush();
+  else if (isNews) speak(data.lines, data.language);
+}
+"""
+
+
+def announce(visit: Visit, result: Result | None) -> None:
+    """Call it at the top of the page, camera or none, so that the first result is news."""
+    table = visit.host.live
+    muted = False
+    if visit.memory.refusal:
+        visit.show_refusal(visit.memory.refusal)
+        visit.memory.refusal = None
+    if table.camera:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _status(visit)
+            muted = st.toggle(visit.say("live.mute"), key="mute")
+    speech = {
+        "id": result and result.id,
+        "lines": telling.speech_of(result, table, visit.words) if result else [],
+        "language": visit.words.language,
+        "muted": muted,
+    }
+    st.components.v2.component("speaker", js=_SPEAKER)(data=speech, key="speaker")
+
+
+@st.fragment(run_every=_TICK_SECONDS)
+def _status(visit: Visit) -> None:
+    table = visit.host.live
+    if not table.camera:
+        st.rerun()
+    with visit.host.ledger.transaction() as db:
+        status = telling.status_of(table.view, games.load_game(db), visit.words)
+    text = visit.words("live.seating_elsewhere") if status.seating else status.text
+    sight = table.view.sight
+    target = (
+        "" if sight and sight.settled else telling.game_of(table.view, visit.words)
+    )  # A result has its own.
+    st.subheader(plain(f"{target} · {text}" if target else text), anchor=False)
+
+
+def recording(visit: Visit, result: Result) -> None:
+    """Under a picture that has each name on its hand."""
+    if result.changed:
+        st.warning(visit.say("live.changed"))
+    if not result.record:
+        return
+    counting = visit.host.live.seconds_left() is not None
+    if counting:
+        _countdown(visit)
+    with st.container(horizontal=True):
+        # Record comes first, so that it never moves under the second half of a double click on Stop.
+        st.button(
+            visit.say("draft.record"), key=f"record-{result.id}", on_click=visit.act, args=(result.record,)
+        )
+        if counting:
+            st.button(visit.say("live.stop"), type="primary", on_click=visit.host.live.announcer.stop)
+
+
+@st.fragment(run_every=_TICK_SECONDS)
+def _countdown(visit: Visit) -> None:
+    seconds = visit.host.live.seconds_left()
+    if seconds is None:
+        st.rerun()
+    st.warning(f"{visit.say('live.counting')} **{seconds}**")

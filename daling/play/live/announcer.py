@@ -1,0 +1,119 @@
+"""The round that the camera announced last, and the countdown to recording it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import ceil
+from sqlite3 import Connection
+from threading import RLock
+
+from daling.ledger import drafts, requests
+from daling.ledger.file import Ledger
+from daling.play.actions import perform
+from daling.play.live.recording import RecordUnattended, draft_of, open_question
+from daling.play.review import Review
+from vision.internal import Sight
+
+COUNTDOWNS = (0, 5, 10, 20)  # seconds; 0 is off
+
+
+@dataclass(frozen=True)
+class Announcement:
+    """The revisions are those that were announced. A countdown records nothing else."""
+
+    draft: str  # which keeps its id as a round
+    revision: int
+    game_revision: int
+    records_at: float | None = None
+    changed: bool = False  # the tiles have since been seen to lie otherwise
+    withdrawn: bool = False  # the seats have changed since, so its names may be wrong
+
+
+class Announcer:
+    """Its lock is never held while a frame is read, so Stop acts at once."""
+
+    def __init__(self, ledger: Ledger, clock: Callable[[], float]) -> None:
+        self.countdown = 0
+        self.latest: Announcement | None = None
+        self._ledger, self._clock, self._lock = ledger, clock, RLock()
+
+    def announce(self, sight: Sight) -> None:
+        with self._lock:
+            with self._ledger.transaction(write=True) as db:
+                review = Review.of(db, draft_of(db, sight, self._ledger))
+                self._drop_if_replaced(db, review)
+                draft, twin = review.draft, review.twin
+                counts = bool(self.countdown) and not open_question(review)
+                if twin and not twin.voided:  # It was photographed too, or the app has been restarted.
+                    drafts.close_draft(db, draft.id)
+                announced = twin.id if twin and not twin.voided else draft.id
+                records_at = self._clock() + self.countdown if counts else None
+            self.latest = Announcement(announced, draft.revision, review.game.revision, records_at)
+            self._tell_every_screen()
+
+    def seconds_left(self) -> int | None:
+        latest = self.latest
+        if latest is None or latest.records_at is None:
+            return None
+        return max(0, ceil(latest.records_at - self._clock()))
+
+    def tick(self) -> None:
+        """Record the round if its time has come. Any change to it, or to the game, stops the countdown."""
+        with self._lock:
+            latest = self.latest
+            if latest is None or latest.records_at is None:
+                return
+            with self._ledger.transaction() as db:
+                draft = drafts.find_draft(db, latest.draft)
+                review = Review.of(db, draft) if draft else None
+            announced = (latest.revision, latest.game_revision)
+            if (
+                not review
+                or (review.draft.revision, review.game.revision) != announced
+                or open_question(review)
+            ):
+                self.stop()
+            elif self.seconds_left() == 0:
+                self.latest = replace(latest, records_at=None)
+                with self._ledger.transaction(write=True) as db:
+                    perform(db, RecordUnattended(latest.draft, *announced))
+
+    def stop(self) -> None:
+        with self._lock:
+            if self.latest and self.latest.records_at is not None:
+                self._amend(replace(self.latest, records_at=None))
+
+    def set_countdown(self, seconds: int) -> None:
+        """It holds from the next round on."""
+        self.countdown = seconds
+        self.stop()
+
+    def note_changed_tiles(self) -> None:
+        with self._lock:
+            if self.latest:
+                self._amend(replace(self.latest, records_at=None, changed=True))
+
+    def withdraw(self) -> bool:
+        """Take back a round that is not recorded yet, and say whether there was one."""
+        with self._lock, self._ledger.transaction() as db:
+            latest = self.latest
+            is_open = bool(latest and drafts.find_draft(db, latest.draft))
+            if latest and is_open:
+                self.latest = replace(latest, records_at=None, withdrawn=True)
+        self._tell_every_screen()
+        return is_open
+
+    def _drop_if_replaced(self, db: Connection, review: Review) -> None:
+        """A withdrawn draft gives way to the same deal under new seats, unless someone has worked on it."""
+        latest = self.latest
+        old = drafts.find_draft(db, latest.draft) if latest and latest.withdrawn else None
+        untouched = old and latest and old.revision == latest.revision
+        if old and untouched and old.sheet.fingerprint() == review.sheet.fingerprint():
+            drafts.close_draft(db, old.id)
+
+    def _amend(self, announcement: Announcement) -> None:
+        self.latest = announcement
+        self._tell_every_screen()
+
+    def _tell_every_screen(self) -> None:
+        with self._ledger.transaction(write=True) as db:
+            requests.note_change(db)

@@ -1,0 +1,148 @@
+"""The table as one camera watches it. All of this is in memory; only drafts and rounds are stored."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from math import inf
+from threading import Lock
+from time import monotonic
+
+import numpy as np
+
+from daling.ledger import games, requests
+from daling.ledger.file import Ledger
+from daling.play.edits import require
+from daling.play.live.announcer import Announcer
+from daling.play.live.recording import draft_of
+from daling.refusal import RefusalError
+from scorer.rounds import is_hand_count
+from vision.internal import Array, Call, Networks, Photo, Sight, Watcher
+
+# A camera that has sent nothing for this many seconds has stopped, and nobody may be seeing its countdown.
+_SILENCE = 10
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """The table at the latest frame. Points are in shares of that frame's long side."""
+
+    size: tuple[float, float] = (1, 0.75)
+    sight: Sight | None = None  # the latest look
+    motion: Array | None = None  # from that look's frame to this one
+    seats: dict[int, Array] = field(default_factory=dict)
+    moved: bool = False
+    wants_detail: bool = False  # the next frame should come at full size too
+
+
+class LiveTable:
+    def __init__(
+        self, ledger: Ledger, reader: Executor, networks: Networks, clock: Callable[[], float] = monotonic
+    ) -> None:
+        self.announcer, self.view = Announcer(ledger, clock), View()
+        self._ledger, self._reader, self._clock = ledger, reader, clock
+        self._watcher = Watcher(networks, [], seats_from_first_round=False)
+        self._busy = Lock()
+        self._camera, self._heard_at = "", -inf
+
+    @property
+    def camera(self) -> str | None:
+        """The id of the page whose camera is watching."""
+        return self._camera if self._clock() - self._heard_at < _SILENCE else None
+
+    def seconds_left(self) -> int | None:
+        return self.announcer.seconds_left() if self.camera else None
+
+    def start(self, camera: str) -> None:
+        """The latest camera to start takes over from any other."""
+        self.announcer.stop()
+        self._camera, self._heard_at = camera, self._clock()
+        with self._ledger.transaction(write=True) as db:
+            requests.note_change(db)
+
+    def stop(self, camera: str) -> None:
+        if camera == self._camera:
+            self._camera, self._heard_at = "", -inf
+            self.announcer.stop()
+
+    def see(self, camera: str, small: bytes, detailed: bytes = b"") -> None:
+        """Take a frame, unless it is another camera's or the last is still being read."""
+        if camera != self._camera or not self._busy.acquire(blocking=False):
+            return
+        try:
+            if not self.camera:
+                self.announcer.stop()
+            self._heard_at = self._clock()
+            self._take(Photo(small), detailed)
+            self.announcer.tick()
+        finally:
+            self._busy.release()
+
+    def place_seat(self, player: int, x: float, y: float) -> None:
+        with self._changing_seats():
+            require(player in self._watcher.players and 0 <= x <= 1 and 0 <= y <= 1)
+            self._watcher.place_seat(player, np.array([x, y]))
+
+    def swap_seats(self, one: int, other: int) -> None:
+        with self._changing_seats():
+            self._watcher.seats.swap(one, other)
+
+    def clear_seats(self) -> None:
+        with self._changing_seats():
+            self._watcher.seats.clear()
+
+    def take_over(self) -> str:
+        """Make a draft of a table in doubt, for a person to answer its questions. Gives the draft's id."""
+        with self._busy:
+            sight = self.view.sight
+            if not sight or sight.settled or not sight.reading.tiles:
+                raise RefusalError("stale")
+            with self._ledger.transaction(write=True) as db:
+                draft = draft_of(db, sight, self._ledger)
+            self._watcher.pass_over(sight)
+            self.view = replace(self.view, sight=replace(sight, in_doubt=False, settled=True))
+            return draft.id
+
+    def _take(self, small: Photo, detailed: bytes) -> None:
+        with self._ledger.transaction() as db:
+            playing = games.load_game(db).playing
+        if playing != self._watcher.players:
+            self._watcher.players = playing
+            self._watcher.look_again()
+        is_due = self._watcher.glance(self._clock(), small.pixels()) and is_hand_count(len(playing))
+        sight = self.view.sight
+        if is_due and detailed:
+            sight = self._reader.submit(self._watcher.look, Photo(detailed)).result()
+            self._act_on(sight)
+        width, height = np.divide(small.size, max(small.size))
+        self.view = View((width, height), sight, wants_detail=is_due and not detailed)
+        self._follow_the_camera()
+
+    def _act_on(self, sight: Sight) -> None:
+        if sight.call is Call.CHANGED:
+            self.announcer.note_changed_tiles()
+        elif sight.call is Call.SETTLED:
+            try:
+                self.announcer.announce(sight)
+            except RefusalError:  # Perhaps the disk is full. The round is not lost while it lies there.
+                self._watcher.look_again(announcing_anew=True)
+                raise
+
+    def _follow_the_camera(self) -> None:
+        watcher, sight = self._watcher, self.view.sight
+        self.view = replace(
+            self.view,
+            motion=watcher.pose.since(sight.pose) if sight else None,
+            seats=watcher.seats.in_frame(watcher.players, watcher.pose),
+            moved=watcher.seats.have_moved(watcher.players, watcher.pose),
+        )
+
+    @contextmanager
+    def _changing_seats(self) -> Iterator[None]:
+        """A round that is not yet recorded is announced again, under the new names."""
+        self.announcer.stop()
+        with self._busy:
+            yield
+            self._watcher.look_again(announcing_anew=self.announcer.withdraw())
+            self.view = replace(self.view, sight=None)
+            self._follow_the_camera()

@@ -1,0 +1,126 @@
+"""What the screens show and say of a live table: what it waits for, its doubts, and its last result."""
+
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from daling.explain import Explanation
+from daling.language import Words
+from daling.ledger import drafts, rounds
+from daling.ledger.games import Game
+from daling.play.grid import Grid, Row, draft_grid, round_grid
+from daling.play.live.recording import RecordAsShown, open_question
+from daling.play.live.table import LiveTable, View
+from daling.play.names import names_in
+from daling.play.prompts import next_prompt
+from daling.play.review import Review
+from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS, colour_of, is_hand, is_hand_count, target_of
+
+# Each doubt's advice, as a key under [live]. A photo's would say to retake it.
+_ADVICE = {
+    "covered-tile": "uncover",
+    "missing-tile": "uncover",
+    "cut-tile": "bring_in",
+    "unsure-face": "shift",
+    "colour-clash": "shift",
+    "glare": "shift",
+    "faint-tiles": "shift",
+    "unclear-groups": "space",
+    "unclear-hands": "space",
+    "unclear-table": "space",
+    "no-table": "space",
+    "not-a-round": "space",
+    "spare-tile": "remove",
+    "extra-copy": "remove",
+    "foreign-tile": "remove",
+    "face-down-hand": "turn_up",
+}
+
+
+@dataclass(frozen=True)
+class Status:
+    text: str
+    seating: int | None = None  # the player whose seat is asked for
+    asks: bool = False  # the round waits for a person, who may not be looking at the screen
+    can_answer: bool = False  # its doubts can be taken to a draft
+    unseated: bool = False
+
+
+@dataclass(frozen=True)
+class Result:
+    id: str
+    grid: Grid
+    pickups: list[str]
+    takers: list[Row]
+    number: int | None = None  # once it is recorded
+    record: RecordAsShown | None = None  # while one tap will do
+    question: str = ""  # what keeps it from being recorded
+    changed: bool = False
+
+
+def game_of(view: View, words: Words) -> str:
+    """The target and the colour, as soon as the pair is up."""
+    pair = view.sight.pair if view.sight else ()
+    return words(f"game.{colour_of(pair)}", target=target_of(pair)) if pair else ""
+
+
+def status_of(view: View, game: Game, words: Words) -> Status:
+    players, sight = game.playing, view.sight
+    if not is_hand_count(len(players)):
+        return Status(words("live.players", fewest=FEWEST_PLAYERS, most=MOST_PLAYERS))
+    if unseated := [player for player in players if player not in view.seats]:
+        text = words("live.moved" if view.moved else "live.place", name=names_in(game, words)[unseated[0]])
+        # A camera is lost whenever someone passes it, so this is said aloud only once a round waits.
+        waits = bool(view.moved and sight and len(sight.reading.hands) == len(players) and not sight.settled)
+        return Status(text, seating=unseated[0], asks=waits)
+    if sight and sight.settled:
+        return Status(words("live.next_deal"))
+    if sight and sight.in_doubt:
+        return Status(_advice(view, len(players), words), asks=True, can_answer=True)
+    whole = sum(map(is_hand, sight.reading.hands)) if sight else 0
+    if sight and whole == len(players) and not sight.reading.doubts and None in sight.owners:
+        return Status(words("live.unseated"), asks=True, unseated=True)
+    return Status(words("live.hands_up", found=whole, expected=len(players)))
+
+
+def _advice(view: View, players: int, words: Words) -> str:
+    assert view.sight
+    reading = view.sight.reading
+    keys = dict.fromkeys(_ADVICE[doubt.code] for doubt in reading.doubts if doubt.code in _ADVICE)
+    if keys:
+        return " ".join(words(f"live.{key}") for key in keys)
+    return words("live.hand_count", found=len(reading.hands), expected=players)
+
+
+def result_of(db: Connection, table: LiveTable, game: Game, words: Words) -> Result | None:
+    """The last round that the camera announced in this game, as it now stands."""
+    latest = table.announcer.latest
+    if not latest:
+        return None
+    if (recorded := rounds.find_round(db, latest.draft)) and recorded.game == game.id and not recorded.voided:
+        grid = round_grid(recorded, game, words)
+        return Result(recorded.id, grid, *_payout(grid, words), recorded.number, changed=latest.changed)
+    draft = drafts.find_draft(db, latest.draft)
+    if not draft or latest.withdrawn or draft.game != game.id:
+        return None
+    review = Review.of(db, draft)
+    grid = draft_grid(review, words)
+    if open_question(review) and (prompt := next_prompt(review, words)):
+        return Result(draft.id, grid, [], [], question=prompt.text)
+    record = RecordAsShown(draft.id, draft.revision, game.revision)
+    return Result(draft.id, grid, *_payout(grid, words), record=record, changed=latest.changed)
+
+
+def _payout(grid: Grid, words: Words) -> tuple[list[str], list[Row]]:
+    """Under plain names, since they are spoken, and stand beside the tiles for anyone to check."""
+    if not grid.explanation:
+        return [], []
+    settlement = grid.explanation.settlement
+    pickups = Explanation(settlement, [row.name for row in grid.rows], words).pickups()
+    return pickups, [row for seat, row in enumerate(grid.rows) if seat in settlement.takers]
+
+
+def speech_of(result: Result, table: LiveTable, words: Words) -> list[str]:
+    """A sentence at a time."""
+    counting = table.seconds_left() is not None
+    warning = [words("live.counting_aloud", count=table.announcer.countdown)] if counting else []
+    return [result.question] if result.question else [*result.pickups, *warning]

@@ -1,0 +1,156 @@
+"""From a camera's frames to the ledger, with a clock that the tests turn."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from types import SimpleNamespace
+
+import cv2
+import pytest
+
+from daling.language import words_in
+from daling.ledger import drafts, games, rounds
+from daling.ledger.file import Ledger
+from daling.phone.live_marks import marks_of
+from daling.play.actions import Discard, SetRules, perform
+from daling.play.live import telling
+from daling.play.live.table import LiveTable
+from daling.refusal import RefusalError
+from scorer import HouseRules, Player, Round
+from tests.examples import ROUND
+from vision.internal import load_networks
+from vision.training.render.films import Film, Setting
+
+WIDTH = 800
+
+
+@cache
+def stills():
+    """The worked example, in which Bo takes all, as it lies in several ways."""
+    film = Film(8, Setting(players=2, size=(WIDTH, 600)))
+
+    def after(scene):
+        list(scene)
+        pixels = next(film.wait(1)).pixels
+        return [cv2.imencode(".jpg", one)[1].tobytes() for one in (cv2.resize(pixels, (480, 360)), pixels)]
+
+    ann, bo = ROUND.players
+    regrouped = Player("Ann", (ann.tiles[1:2], ann.tiles[0:1] + ann.tiles[2:3], ann.tiles[3:]))
+    return SimpleNamespace(
+        shown=after(film.round(ROUND)),
+        seats=[film.seat_in_frame(seat) / WIDTH for seat in (0, 1)],
+        covered=after(film.cover_a_tile(0)),
+        regrouped=after(film.round(Round(ROUND.table, (regrouped, bo)))),
+    )
+
+
+class Evening:
+    def __init__(self, folder, countdown=0):
+        self.ledger, self.time = Ledger(folder), 0.0
+        with self.ledger.transaction(write=True) as db:
+            game = games.load_game(db)
+            self.ann, self.bo = game.playing or [games.add_member(db, game, name) for name in ("Ann", "Bo")]
+        self.table = LiveTable(
+            self.ledger, ThreadPoolExecutor(1), load_networks(threads=1), lambda: self.time
+        )
+        self.table.announcer.set_countdown(countdown)
+        self.table.start("phone")
+        self.table.see("phone", stills().shown[0])
+        for player, seat in zip((self.ann, self.bo), stills().seats, strict=True):
+            self.table.place_seat(player, *seat)
+
+    def film(self, still, seconds=2):
+        small, detailed = getattr(stills(), still)
+        for _ in range(seconds * 2):
+            self.time += 0.5
+            self.table.see("phone", small, detailed if self.table.view.wants_detail else b"")
+        return self
+
+    def told(self):
+        with self.ledger.transaction() as db:
+            game, words = games.load_game(db), words_in("en")
+            return SimpleNamespace(
+                game=game,
+                status=telling.status_of(self.table.view, game, words),
+                result=telling.result_of(db, self.table, game, words),
+                drafts=drafts.open_drafts(db),
+                rounds=list(rounds.rounds_between(db, game, 1, game.rounds)),
+            )
+
+    def do(self, action):
+        with self.ledger.transaction(write=True) as db:
+            perform(db, action)
+
+
+def test_one_tap_records_the_takers_as_confirmed_and_a_swap_of_seats_renames_them(tmp_path):
+    evening = Evening(tmp_path).film("shown")
+    before = evening.told().result
+    assert before.pickups == ["Bo takes all 50"]
+    evening.table.swap_seats(evening.ann, evening.bo)
+    assert evening.told().result is None
+    told = evening.film("shown").told()
+    assert (told.result.pickups, len(told.drafts)) == (["Ann takes all 50"], 1)
+    with pytest.raises(RefusalError):
+        evening.do(before.record)
+    for _ in range(2):
+        evening.do(told.result.record)
+    [recorded] = evening.told().rounds
+    assert recorded.net == {evening.ann: 25, evening.bo: -25}
+    assert not any(hand.guessed for hand in recorded.sheet.hands)
+
+
+def test_a_countdown_records_guessed_owners_and_a_restart_does_not_record_them_again(tmp_path):
+    evening = Evening(tmp_path, countdown=5).film("shown", 4)
+    assert (evening.told().rounds, evening.table.seconds_left() > 0) == ([], True)
+    [recorded] = evening.film("shown", 4).told().rounds
+    assert recorded.net == {evening.ann: -25, evening.bo: 25}
+    assert all(hand.guessed for hand in recorded.sheet.hands)
+    told = Evening(tmp_path, countdown=5).film("shown", 8).told()
+    assert (len(told.rounds), told.drafts, told.result.number) == (1, [], 1)
+
+
+def _silence(evening):
+    evening.time += 30
+
+
+def _new_stakes(evening):
+    game = evening.told().game
+    evening.do(SetRules(game.id, game.revision, HouseRules((1, 2, 3))))
+
+
+def _discarding(evening):
+    [draft] = evening.told().drafts
+    evening.do(Discard(draft.id, draft.revision))
+
+
+INTERRUPTIONS = {
+    "stop": lambda evening: evening.table.announcer.stop(),
+    "turned off": lambda evening: evening.table.announcer.set_countdown(0),
+    "regrouped": lambda evening: evening.film("regrouped", 3),
+    "silent camera": _silence,
+    "new stakes": _new_stakes,
+    "discarded": _discarding,
+}
+
+
+@pytest.mark.parametrize("interruption", INTERRUPTIONS)
+def test_what_stops_a_countdown(tmp_path, interruption):
+    evening = Evening(tmp_path, countdown=5).film("shown")
+    assert evening.table.seconds_left()
+    INTERRUPTIONS[interruption](evening)
+    assert evening.film("shown", 6).told().rounds == []
+
+
+def test_a_round_in_doubt_is_marked_and_never_recorded_by_itself(tmp_path):
+    evening = Evening(tmp_path, countdown=5).film("covered", 14)
+    told = evening.told()
+    assert (told.status.can_answer, told.rounds, told.drafts) == (True, [], [])
+    assert 0 < sum(doubted for _, doubted in marks_of(evening.table.view).outlines) <= 6
+    draft = evening.table.take_over()
+    told = evening.film("shown", 8).told()
+    assert ([one.id for one in told.drafts], told.rounds) == ([draft], [])
+
+
+def test_only_the_latest_camera_is_watched(tmp_path):
+    evening = Evening(tmp_path)
+    evening.table.start("laptop")
+    assert evening.film("shown").told().result is None
