@@ -26,6 +26,9 @@ def main(venv, folder):
     photo = shutil.copy(SAMPLE, folder)
     assert "takes all 75" in output("python", "-m", "daling", "settle", photo)
     assert "takes all 75" in output("daling", "settle", photo)
+    output("daling", "label", photo, "--out", "set")
+    measured = json.loads(output("daling", "measure", "set", "--json"))
+    assert measured["right"] == measured["tiles"] > 0
 
     port = free_port()
     command = [venv / "bin/daling", "--port", str(port), "--data", folder, "--no-browser"]

@@ -11,6 +11,7 @@ import pytest
 from onnx import helper, numpy_helper
 
 from tests.examples import ROUND, photo_of, tiles_of
+from tests.serving import Phone, Server
 from vision import ModelsError, Recogniser
 from vision.geometry import centres, from_axes
 from vision.networks.encodings import CLASS_COUNT, FACE_UP, NOT_A_TILE
@@ -59,6 +60,20 @@ def test_the_folders_own_weights_are_used_even_after_they_change(daling, models,
     assert all(
         tile["doubtful"] for tile in daling("read", photo, "--json", "--models", models).results[0]["tiles"]
     )
+
+
+def test_the_server_reads_with_the_folders_weights(models, tmp_path):
+    (models / "calibration.json").write_text('{"pip_temperature": 2.5, "colour_weight": 0}')
+    with Server(tmp_path, "--models", str(models)) as server:
+        assert Phone(server).upload(photo_of()).doubts
+
+
+@pytest.mark.parametrize(
+    "command", ["settle a.jpg", "watch a.mp4 --players A,B", "label a.jpg --out set", "measure set"]
+)
+def test_every_command_checks_the_folder_first(daling, command, tmp_path):
+    done = daling(*command.split(), "--models", tmp_path)
+    assert (done.status, "is not a whole models folder" in done.err) == (1, True)
 
 
 def flip_a_weight(folder):

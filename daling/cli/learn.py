@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from concurrent.futures import BrokenExecutor
 from importlib.util import find_spec
 
 from daling.cli.measure import count_table
@@ -35,6 +36,11 @@ def run(options: Namespace) -> int:
     except KeyboardInterrupt:
         print("\nStopped. Run the same command to resume.", file=sys.stderr)
         raise
+    except BrokenExecutor:
+        print(
+            "daling: Training was ended, perhaps for lack of memory. Run it again to resume.", file=sys.stderr
+        )
+        return 1
     after = score(held_back, load_networks(options.out))
 
     print("On the photos that were held back:", f"{'before':>14}{'after':>13}", sep="\n")

@@ -40,6 +40,7 @@ _HELD_BACK_FOLDERS = {"val", "valid", "validation", "test"}
 _DEEPEST = 6
 _TOP = PurePosixPath()
 _MOST_TEXT_BYTES = 1_000_000
+_LOCKED, _USUAL_PACKING = 0x1, (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,12 @@ def _root(path: Path) -> File:
         return path.parent
     if not zipfile.is_zipfile(path):
         raise DatasetError(f"{path} is not a dataset. Give a folder, its data.yaml, or a whole zip file.")
-    return zipfile.Path(path)
+    archive = zipfile.ZipFile(path)
+    if any(one.flag_bits & _LOCKED or one.compress_type not in _USUAL_PACKING for one in archive.infolist()):
+        raise DatasetError(
+            f"{path} has a password, or an unusual compression. Unpack it, and give the folder."
+        )
+    return zipfile.Path(archive)
 
 
 @contextmanager

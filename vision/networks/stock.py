@@ -16,11 +16,15 @@ from vision.networks.encodings import FACE_DOWN, FACE_UP, OUT_OF_FRAME
 from vision.networks.session import Session
 
 # In pixels: about how wide tiles are in the views that a detector is given.
-VIEW_TILE_PIXELS = 17
+VIEW_TILE_PIXELS = 20
 # Windows overlap by this many tile widths each way, so that every tile is whole in one of them.
 _MARGIN_WIDTHS = 1.6
 # Two zooms within this ratio show the model much the same.
 _SAME_ZOOM = 1.3
+# A small view shows a part of the photo, and at the input size its tiles would be huge.
+_MOST_ZOOM = 2
+# An end-to-end head picks its best 300 anchors, and fails on a picture that has fewer.
+_LEAST_SIDE = 128
 _LEAST_SCORE = 0.02
 # Any other class is offered to the pip classifier as a tile, and it refuses what is none.
 _A_BACK = re.compile(r"backs?|face.?down", re.IGNORECASE)
@@ -58,7 +62,7 @@ class StockDetector:
         if self._tile_pixels:
             return [self._tile_pixels / VIEW_TILE_PIXELS]
         # A model that learnt from whole photos expects the whole view at its input size.
-        to_fit = float((self._trained_size / pixels.shape[1::-1]).min())
+        to_fit = min(float((self._trained_size / pixels.shape[1::-1]).min()), _MOST_ZOOM)
         return [to_fit] if 1 / _SAME_ZOOM < to_fit < _SAME_ZOOM else [to_fit, 1]
 
     def _search(self, pixels: Array, zoom: float) -> Iterator[Boxes]:
@@ -66,7 +70,8 @@ class StockDetector:
         size = np.rint(np.multiply(pixels.shape[1::-1], zoom)).astype(int).clip(1)
         smoothing = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
         picture = cv2.resize(pixels, size.tolist(), interpolation=smoothing)
-        window = -(-size // self._stride) * self._stride if self._takes_any_size else self._trained_size
+        whole_strides = -(-size.clip(_LEAST_SIDE) // self._stride) * self._stride
+        window = whole_strides if self._takes_any_size else self._trained_size
         margin = min(_MARGIN_WIDTHS * VIEW_TILE_PIXELS * zoom, window.min() / 4)
         across, down = (_spans(whole, part, margin) for whole, part in zip(size, window, strict=True))
         for (left, *owned_across), (top, *owned_down) in product(across, down):

@@ -22,6 +22,9 @@ _MOST_PICTURES_A_FACE = 24
 # Any other paint than red is taken for none, and the colour classifier then stays out of the way.
 _LEAST_REDS_SEEN = 0.7
 
+# These faces are bare in the middle, between these shares of their length.
+_BAREST_FACES, _BARE_PART = (Tile(1, 1), Tile(2, 1), Tile(2, 2)), (0.375, 0.625)
+
 
 @dataclass(frozen=True)
 class OwnSet:
@@ -61,7 +64,7 @@ class PhotographedSet(TileSet):
     def slab(self, tile: Tile | None, centre: Array, angle: float, base: float = 0) -> Slab:
         rng, size = self.rng, (self.resolution, round(self.resolution * self.length))
         if tile is None:
-            top, label = flat(size, self.finish.body), BACK
+            top, label = self._back(size), BACK
         else:
             face = tile if tile in self._pictures else pick(rng, list(self._pictures))
             picture = pick(rng, self._pictures[face])[:: pick(rng, [1, -1]), :: pick(rng, [1, -1])]
@@ -70,3 +73,17 @@ class PhotographedSet(TileSet):
         return Slab(
             top, (1, self.length), self.rim, self.finish.side, centre, angle, base, self.thickness, label
         )
+
+    def _back(self, size: tuple[int, int]) -> Array:
+        """Plain, or with the grain that the faces have between their marks, which must not pass for pips."""
+        rng, pictures = self.rng, [one for face in _BAREST_FACES for one in self._pictures.get(face, [])]
+        if not pictures or rng.random() < 0.25:
+            return flat(size, self.finish.body)
+        picture = pick(rng, pictures)
+        start, end = (round(share * len(picture)) for share in _BARE_PART)
+        # Each strip is slid across, so that the back shows no rows.
+        strips = [
+            np.roll(picture[start:end], rng.integers(picture.shape[1]), axis=1)[:: pick(rng, [1, -1])]
+            for _ in range(4)
+        ]
+        return cv2.resize(np.vstack(strips), size).astype(np.float32)

@@ -1,0 +1,128 @@
+"""`daling learn` for a few steps, and real exports of Ultralytics'. Both need the `train` extra."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from importlib.util import find_spec
+from pathlib import PurePosixPath
+
+import numpy as np
+import pytest
+
+from scorer.tiles import FACES
+from tests.datasets import labelled_photo, write_dataset
+from vision.datasets.labels import Label
+from vision.datasets.reading import Example
+from vision.networks.encodings import FACE_UP
+from vision.networks.runtime import SHIPPED, load_networks, sigmoid
+from vision.networks.session import Session
+from vision.networks.stock import boxes_from
+from vision.training.learn.run import split
+
+pytestmark = pytest.mark.skipif(
+    not (find_spec("torch") or os.environ.get("CI")), reason="needs the train extra"
+)
+
+# An untrained model gives one box everywhere, so its norms are set from a picture and its head is stirred.
+EXPORT = """
+import numpy as np, torch
+from pathlib import Path
+from vision.networks.session import Session
+from vision.training.fit.detector import keep_ultralytics_offline
+keep_ultralytics_offline()
+from ultralytics import YOLO
+from ultralytics.utils.ops import xywhr2xyxyxyxy
+torch.manual_seed(0)
+model, planes = YOLO("yolo26n-obb.yaml"), torch.rand(1, 3, 128, 160)
+for layer in model.model.modules():
+    layer.momentum = 1
+model.model.train()(planes)
+head = model.model.model[-1]
+for branch in (*head.cv3, *head.one2one_cv3):
+    branch[-1].bias.data[:] = -6
+np.save("planes", planes)
+for name, nms in (("classic", None), ("end-to-end", False)):
+    path = model.export(format="onnx", imgsz=(128, 160), simplify=False, nms=nms, dynamic=nms is False)
+    answer = Session(Path(path).replace(f"{name}.onnx"))(planes.numpy())[0][0]
+    boxes = answer[:, [0, 1, 2, 3, 6]] if nms is False else answer[[0, 1, 2, 3, -1]].T
+    np.save(name, xywhr2xyxyxyxy(boxes))
+"""
+
+
+def test_stock_exports_load_and_their_boxes_mean_what_ultralytics_means(tmp_path):
+    subprocess.run([sys.executable, "-c", EXPORT], cwd=tmp_path, check=True)
+    models = shutil.copytree(SHIPPED, tmp_path / "models")
+    planes = np.load(tmp_path / "planes.npy")
+    for head, row_length in (("classic", 420), ("end-to-end", 7)):
+        answer = Session(tmp_path / f"{head}.onnx")(planes)[0][0]
+        outlines = boxes_from(answer, np.zeros(80, bool)).outlines
+        assert (answer.shape[1], len(outlines) > 20) == (row_length, True)
+        theirs = np.load(tmp_path / f"{head}.npy")
+        misses = np.abs(outlines[:, None, :, None] - theirs[:, None]).max(axis=4).min(axis=3).max(axis=2)
+        assert misses.min(axis=1).max() < 0.01
+        shutil.copyfile(tmp_path / f"{head}.onnx", models / "detector.onnx")
+        logits, _ = load_networks(models).detector(
+            np.rint(planes * 255).astype(np.uint8).transpose(0, 2, 3, 1)
+        )
+        assert (sigmoid(logits[0, :, FACE_UP]) > 0.02).sum() > 20
+
+
+def test_learning_resumes_and_writes_weights_that_read_a_round(daling, saved, tmp_path):
+    dataset, out = tmp_path / "set", tmp_path / "mine"
+    daling("label", *(saved(labelled_photo(seed)[0], f"{seed}.jpg") for seed in (0, 1)), "--out", dataset)
+    command = ["learn", str(dataset), "--out", str(out), "--steps", "4"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "daling", *command], stderr=subprocess.PIPE, text=True
+    ) as first:
+        while first.poll() is None and not (out / "unfinished/scenes/1.npz").exists():
+            time.sleep(0.1)
+        first.send_signal(signal.SIGINT)
+        assert "Run the same command to resume" in first.stderr.read()
+
+    done = daling(*command)
+    assert (done.status, "Resuming" in done.out, "Held back: 1" in done.out) == (0, True, True)
+    # The labels are the shipped weights' own reading, which nothing can better.
+    assert "are no better" in done.out
+    assert {one.name for one in out.iterdir()} == {one.name for one in SHIPPED.glob("*.*")} - {"README.md"}
+    assert all(
+        (out / name).read_bytes() != (SHIPPED / name).read_bytes() for name in ("detector.onnx", "pips.onnx")
+    )
+    assert daling("measure", dataset, "--models", out, "--json").results[0]["right"] >= 26
+
+    assert daling(*command).status == 0
+    done = daling(*command[:-1], "5")
+    assert (done.status, "already holds" in done.err) == (1, True)
+
+
+def test_learning_says_what_it_lacks(daling, tmp_path):
+    done = daling("learn", write_dataset(tmp_path / "one", photos=1), "--out", tmp_path / "out")
+    assert (done.status, "at least 2 photos" in done.err) == (1, True)
+    start = shutil.copytree(SHIPPED, tmp_path / "start", ignore=shutil.ignore_patterns("*.safetensors"))
+    done = daling("learn", write_dataset(tmp_path / "two"), "--out", tmp_path / "out", "--models", start)
+    assert (done.status, "lacks pips.safetensors" in done.err, (tmp_path / "out").exists()) == (
+        1,
+        True,
+        False,
+    )
+
+
+@pytest.mark.parametrize(
+    ("faces", "held_back"),
+    [
+        ({"train/a": [0], "val/b": [0], "train/c": [0], "train/empty": []}, ["b"]),
+        ({"a": [0], "b": [0], "c": [0]}, ["c"]),
+        ({"train/a": [0, 1], "train/b": [0], "val/c": [2]}, ["b"]),
+        ({"train/a": [0], "train/b": [0], "val/a": [0], "val/b": [0]}, ["b", "b"]),
+    ],
+)
+def test_the_photos_held_back_are_none_that_is_learnt_from_and_cost_no_face(faces, held_back):
+    examples = [
+        Example(PurePosixPath(f"images/{name}.jpg"), None, [Label(FACES[one], None) for one in shown])
+        for name, shown in faces.items()
+    ]
+    to_learn, held = ([one.name.stem for one in side] for side in split(examples))
+    assert held == held_back
+    assert set(to_learn) == {"a", "b", "c"} & {name[-1] for name in faces} - set(held_back)
