@@ -4,9 +4,11 @@ import json
 import re
 import shutil
 import sqlite3
+import time
 from contextlib import closing, suppress
 from dataclasses import astuple
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -155,6 +157,25 @@ def test_one_damaged_round_is_named_and_the_rest_upgrade_once_its_game_is_taken_
     with closing(sqlite3.connect(path)) as db:
         db.executescript(re.search("```sql\n(.*?)```", manual, re.S)[1])
     assert "4 rounds" in screens.draw("view=score", words_in("en"))["html"]
+
+
+def test_a_failed_upgrade_is_not_tried_again_by_every_request(ledger_file, monkeypatch):
+    tries, ledger = [], Ledger(ledger_file.parent)
+
+    def fill_the_disk_once(_):
+        tries.append(1)
+        if len(tries) == 1:
+            raise OSError
+
+    monkeypatch.setattr("daling.ledger.file.MIGRATIONS", [*schema.MIGRATIONS, [fill_the_disk_once]])
+    for _ in range(3):
+        with pytest.raises(RefusalError, match="ledger-unavailable"), ledger.transaction():
+            pass
+    assert len(tries) == 1
+    later = time.monotonic() + 60
+    monkeypatch.setattr("daling.ledger.file.time", SimpleNamespace(monotonic=lambda: later))
+    with ledger.transaction() as db:
+        assert games.load_game(db).rounds == 3
 
 
 def all_time(folder):

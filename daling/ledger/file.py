@@ -1,10 +1,12 @@
 """Opens the ledger, one transaction at a time, and never writes to a file that it does not understand."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
@@ -20,6 +22,14 @@ _REASONS = {
     sqlite3.SQLITE_ERROR: "ledger-damaged",  # a table or column is missing
 }
 _HEADER_BYTES = 100
+# A failure may pass with no change to the file, as when the disk was full.
+_RETRY_SECONDS = 30
+
+
+class _Failure(NamedTuple):
+    error: Exception
+    modified: int  # the file's time, as the failure left it
+    retry_at: float
 
 
 def data_folder() -> Path:
@@ -30,6 +40,7 @@ class Ledger:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "ledger.sqlite3"
         self._prepared = False
+        self._failure: _Failure | None = None
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
@@ -43,7 +54,7 @@ class Ledger:
             # `db` rolls back on an error. Closing would not, while a traceback holds one of its cursors.
             with closing(self._connect()) as db, db:
                 if self._version(db) < len(MIGRATIONS) or not self._prepared:
-                    self._prepare(db)
+                    self._prepare_unless_it_just_failed(db)
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield db
                 db.execute("COMMIT")
@@ -73,6 +84,22 @@ class Ledger:
         if version > len(MIGRATIONS):
             raise RefusalError("ledger-newer", path=self.path)
         return int(version)
+
+    def _prepare_unless_it_just_failed(self, db: sqlite3.Connection) -> None:
+        """An upgrade copies and reads the whole file, and every open screen asks twice a second."""
+        failure = self._failure
+        if (
+            failure
+            and failure.modified == self.path.stat().st_mtime_ns
+            and time.monotonic() < failure.retry_at
+        ):
+            raise failure.error.with_traceback(None)
+        try:
+            self._prepare(db)
+        except Exception as error:
+            db.rollback()
+            self._failure = _Failure(error, self.path.stat().st_mtime_ns, time.monotonic() + _RETRY_SECONDS)
+            raise
 
     def _prepare(self, db: sqlite3.Connection) -> None:
         # SQLite takes a file of one byte for an empty database, and would write over it.
