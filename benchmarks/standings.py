@@ -6,7 +6,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.measuring import heading, row
 from daling.ledger import games, rounds
@@ -22,7 +22,10 @@ _REPEATS = 5
 # Timed inside the page: from a click on a link to the moment that something is there.
 _STOPWATCH = """(link, awaited) => new Promise(done => {
     const start = performance.now();
-    const look = () => document.querySelector(awaited) && done((performance.now() - start) / 1000);
+    const look = () => {
+        const found = document.querySelector(awaited);
+        if (found) Promise.resolve(found.decode?.()).then(() => done((performance.now() - start) / 1000));
+    };
     new MutationObserver(look).observe(document.body, {childList: true, subtree: true});
     link.click();
 })"""
@@ -40,7 +43,9 @@ def fill(folder: Path) -> None:
                 rounds.record_round(db, games.load_game(db), f"{number}-{place}", sheet_of(played, players))
 
 
-def measure(server: Server, page: Page) -> None:
+def measure(server: Server, browser: Browser) -> None:
+    page = browser.new_page()
+
     def lap(awaited: str) -> tuple[float, float]:
         link = page.get_by_role("link", name="Standings")
         link.wait_for()
@@ -61,8 +66,10 @@ def measure(server: Server, page: Page) -> None:
     _report("the phone's list", [on_the_phone() for _ in range(_REPEATS)])
     page.goto(server.url)
     _report("the laptop's table", [on_the_laptop("tbody tr") for _ in range(_REPEATS)])
+    page.close()
+    page = browser.new_page()  # with an empty cache, so that the first chart must fetch its scripts
     page.goto(server.url)
-    chart = "[data-testid=stVegaLiteChart] .marks"
+    chart = "img[alt='Chips over time']"
     _report("the laptop's first chart", [on_the_laptop(chart) for _ in range(_REPEATS)])
 
 
@@ -90,7 +97,7 @@ def main() -> None:
         fill(Path(scratch))
         browser = playwright.chromium.launch(executable_path=chromium(), args=OFFLINE)
         with Server(Path(scratch)) as server:
-            measure(server, browser.new_page())
+            measure(server, browser)
 
 
 if __name__ == "__main__":

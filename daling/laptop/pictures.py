@@ -9,6 +9,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from daling import drawing
+from daling.language import signed
 from daling.play.grid import Grid
 from daling.play.prompts import Matter, Prompt
 from daling.sheet import Sheet, Snapshot
@@ -22,6 +23,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.globals["drawing"] = drawing
+_TEMPLATES.filters["signed"] = signed
 _TEMPLATES.filters["address"] = lambda jpeg: f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
 _FACES_BY_NAME = {f"{face.high}{face.low}": face for face in FACES}
 

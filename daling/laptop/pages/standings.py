@@ -1,14 +1,11 @@
-"""Standings: tables and charts over all games, or over one. It changes nothing.
+"""Standings: tables and charts over all games, or over one. It changes nothing."""
 
-`st.table`, and a chart that is given its data apart, would load pandas, which takes a second.
-"""
-
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
 import streamlit as st
 
 from daling.language import signed
+from daling.laptop import charts
 from daling.laptop.markdown import plain
 from daling.laptop.visit import Visit
 from daling.ledger import games, results
@@ -20,12 +17,8 @@ _MEASURES = ("chips", "rounds", "stakes", "absolutes")  # fields of `Standing`, 
 _CHART_POINTS = 60
 # More lines than this cannot be told apart, so the chart keeps those who have played most.
 _MOST_LINES = 8
-_LEGEND_COLUMNS = 3
 _ALL_TIME = 0  # in place of a game's id
-# In pixels.
-_CHOOSER_WIDTH = 360
-_LINES_HEIGHT = 400
-_BAR_HEIGHT, _AXIS_HEIGHT = 32, 70
+_CHOOSER_WIDTH = 360  # pixels
 
 
 def draw(visit: Visit) -> None:
@@ -64,7 +57,8 @@ def _choose_game(visit: Visit, titles: dict[int, str]) -> int:
     labels = {_ALL_TIME: visit.words("standings.all_time")}
     labels |= {game: f"{title} · #{game}" for game, title in titles.items()}
     options = list(labels)
-    asked = next((one for one in options if str(one) == st.query_params.get("game")), _ALL_TIME)
+    in_address = st.query_params.get("game")
+    asked = next((one for one in options if str(one) == in_address), _ALL_TIME)
 
     def choose() -> None:
         st.query_params["game"] = str(st.session_state["standings-of"])
@@ -82,15 +76,10 @@ def _choose_game(visit: Visit, titles: dict[int, str]) -> int:
 
 def _table(visit: Visit, table: Standings, with_games: bool) -> None:
     counts = [*_MEASURES[1:], "games"] if with_games else _MEASURES[1:]
-    lines = [
-        [visit.say("players.name"), *(visit.say(f"standings.{column}") for column in ("chips", *counts))],
-        [":--", "--:", *("--:" for _ in counts)],
-    ]
-    for row in table.rows:
-        lines.append([plain(row.name), signed(row.chips), *(str(getattr(row, count)) for count in counts)])
-    if table.rows:
-        markdown = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-        st.container(key="standings-table").markdown(markdown)
+    headings = [visit.words("players.name"), *(visit.words(f"standings.{one}") for one in ("chips", *counts))]
+    rows = [[row.name, signed(row.chips), *(str(getattr(row, one)) for one in counts)] for row in table.rows]
+    if rows:
+        charts.table(headings, rows, visit.words("standings.title"))
     if table.has_unnamed:
         st.markdown(visit.say("standings.unnamed"))
     if table.guessed_stakes:
@@ -99,21 +88,9 @@ def _table(visit: Visit, table: Standings, with_games: bool) -> None:
 
 def _lines(visit: Visit, rows: list[Standing], history: Mapping[int, dict[str, int]], steps: str) -> None:
     names = [row.name for row in sorted(rows, key=lambda row: -row.rounds)[:_MOST_LINES]]
-    points = [
-        {"step": step, "name": name, "chips": chips.get(name, 0)}
-        for step, chips in history.items()
-        for name in names
-    ]
-    # A line differs in its dashes too, for those who cannot tell it by colour.
-    by_name = {"field": "name", "type": "nominal", "title": None}
-    encoding = {
-        "x": _axis("step", visit.words(f"standings.{steps}")),
-        "y": _axis("chips", visit.words("standings.chips")),
-        "color": by_name | {"legend": {"orient": "bottom", "columns": _LEGEND_COLUMNS}},
-        "strokeDash": by_name,
-    }
-    st.header(visit.say("standings.over_time"), anchor=False)
-    _chart(points, "line", encoding, visit.words("standings.over_time"), _LINES_HEIGHT)
+    title, extent = visit.words("standings.over_time"), f"{visit.words(f'standings.{steps}')}: {max(history)}"
+    st.header(plain(title), anchor=False)
+    charts.lines(history, names, extent, alt=title)
 
 
 def _bars(visit: Visit, rows: list[Standing]) -> None:
@@ -126,26 +103,4 @@ def _bars(visit: Visit, rows: list[Standing]) -> None:
         key="measure",
         wrap=True,
     )
-    title = visit.words(f"standings.{measure}")
-    bars = [{"name": row.name, "amount": getattr(row, measure)} for row in rows]
-    encoding = {
-        "x": _axis("amount", title),
-        "y": {"field": "name", "type": "nominal", "title": None, "sort": "-x"},
-    }
-    _chart(bars, "bar", encoding, title, _AXIS_HEIGHT + _BAR_HEIGHT * len(bars))
-
-
-def _chart(
-    values: Sequence[object], mark: str, encoding: Mapping[str, object], alt: str, height: int
-) -> None:
-    layer = {"data": {"values": values}, "mark": {"type": mark, "tooltip": True}, "encoding": encoding}
-    st.vega_lite_chart(spec={"layer": [layer]}, width="stretch", height=height, alt=alt)
-
-
-def _axis(field: str, title: str) -> dict[str, Any]:
-    return {
-        "field": field,
-        "type": "quantitative",
-        "title": title,
-        "axis": {"tickMinStep": 1, "format": ",d"},
-    }
+    charts.bars({row.name: getattr(row, measure) for row in rows})
