@@ -150,6 +150,13 @@ def test_two_evenings_give_the_standings_that_the_rule_book_does(visit, browser,
     screen.tap("#due form button")
     expect(screen.page.locator("#paid")).to_contain_text(" 2 chips")
     expect(screen.page.locator("#due li").first).to_contain_text(f" {owed - 2} chips")
+    screen.tap("#another-payment summary")
+    for field, name in (("payer", bo), ("payee", cy)):
+        screen.page.select_option(f"[name={field}]", label=name)
+    screen.page.fill("#another-payment input", "9")
+    expect(screen.tap("#another-payment button").page.locator("#paid")).to_contain_text(
+        f"{bo} paid {cy} 9 chips"
+    )
     screen.press("Copy")
     expect(screen.page.get_by_text("Copied.")).to_be_visible()
     copied = screen.page.evaluate("navigator.clipboard.readText()").splitlines()
@@ -172,7 +179,12 @@ def test_two_evenings_give_the_standings_that_the_rule_book_does(visit, browser,
     with laptops(browser, server.url) as visit_laptop:
         laptop = visit_laptop("/standings").shows("Absolute wins")
         assert figures(laptop.page.locator("tbody tr"), "td") == due
-        expect(laptop.page.get_by_test_id("stVegaLiteChart").first).to_contain_text(bo)
+        bars = laptop.page.locator(".bars > :is(bdi, b)")
+        ranked = sorted(due.items(), key=lambda entry: (-entry[1][0], entry[0]))
+        expect(bars).to_have_text(
+            [text for name, row in ranked for text in (name, str(row[0]).replace("-", "−"))]
+        )
+        assert laptop.page.get_by_alt_text("Chips over time").evaluate("one => one.decode().then(() => true)")
         laptop.is_accessible()
         laptop.page.get_by_role("combobox").first.click()
         laptop.page.get_by_role("option", name="#1").click()

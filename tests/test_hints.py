@@ -33,7 +33,9 @@ def once_complete(phone, round_id):
 
 def test_a_poor_split_gets_one_line_which_names_no_guess_and_can_be_turned_off(tmp_path, phone):
     named = record(tmp_path, POOR, "Ann", "Bo")
-    [(name, chips)] = re.findall(r"(\w+): this split was worth (\d+) chips", once_complete(phone, named).text)
+    [(name, chips)] = re.findall(
+        r"(\w+): the split below would have won (\d+) chips", once_complete(phone, named).text
+    )
     assert (name, 30 < int(chips) <= 50) == ("Ann", True)
     shown = re.search(r'id="hints".*?</section>', phone.screen["html"], re.S)[0]
     tiles = re.findall(r'aria-label="(.*?)"', shown)
@@ -41,7 +43,7 @@ def test_a_poor_split_gets_one_line_which_names_no_guess_and_can_be_turned_off(t
     assert (sums, sorted(tiles)) == ([7, 17, 17], sorted(map(str, ROUND.players[0].tiles)))
 
     guessed = record(tmp_path, POOR, "Ann", "Bo", guessed=[0])
-    assert "Whoever held these: this split" in once_complete(phone, guessed).text
+    assert "Whoever held these: the split below" in once_complete(phone, guessed).text
     phone.go("players").tap("set-hints", hints=False)
     assert "this split" not in once_complete(phone, named).text
 

@@ -51,6 +51,28 @@ def test_one_who_pays_and_leaves_is_not_asked_again(tmp_path, phone):
     assert "Cy pays" not in phone.text
 
 
+def test_a_payment_can_be_noted_after_a_round_has_taken_it_off_the_list(tmp_path, phone):
+    record(tmp_path, ONE_WINNER, "Ann", "Bo", "Cy")
+    assert "Cy pays Bo 25 chips" in phone.go("score").tap("set-paying", paying="score").text
+    # Cy pays and leaves, and nobody ticks it off before the next round.
+    record(tmp_path, ROUND, "Bo", "Ann")
+    record(tmp_path, ROUND, "Bo", "Ann")
+    assert "Cy pays Ann 25 chips" in phone.go("score").text
+    other, paid = LocalPhone(tmp_path).go("score"), {"payer": "3", "payee": "2", "chips": "25"}
+    for slip, refusal in (
+        ({"payee": "3"}, "pays-self"),
+        ({"payee": "9"}, "stale"),
+        ({"payee": ""}, "bad-tap"),
+        ({"chips": "0"}, "bad-payment"),
+        ({"chips": "9" * 30}, "bad-payment"),
+    ):
+        assert phone.tap("note-payment", paid | slip).refused == refusal
+    assert not phone.tap("note-payment", paid).refused
+    assert other.tap("note-payment", paid).refused == "stale"
+    assert "Bo pays Ann 25 chips" in other.text
+    assert "Cy pays" not in other.text
+
+
 def test_the_house_can_be_paid_and_is_repaid_when_its_round_is_voided(tmp_path, phone):
     rules = {"stake-1": "3", "stake-2": "7", "stake-3": "15", "fee": "1", "tie": "keep"}
     phone.go("players").tap("set-rules", rules)

@@ -7,8 +7,11 @@ import re
 
 import pytest
 
+from daling.ledger import drafts, games
+from daling.play.live.recording import open_question
+from daling.play.review import Review
 from scorer import parse_round
-from tests.examples import ONE_WINNER, ROUND, TIED, dealt
+from tests.examples import ONE_WINNER, ROUND, TIED, dealt, sheet_of
 from tests.ledgers import LocalPhone, execute, record
 
 
@@ -79,6 +82,27 @@ def test_only_a_player_with_no_rounds_can_be_removed(tmp_path, phone):
     assert list(phone.balances()) == ["Ann", "Bo", "Di", "Player 5"]
     assert "Cy" not in phone.go("draft", id=draft).tap("undo").text
     assert not phone.refused
+
+
+@pytest.mark.parametrize("payer", ["Ann", "Di"])
+def test_a_hand_that_a_camera_saw_passes_to_no_newcomer_unasked(tmp_path, phone, payer):
+    phone.add_players("Ann", "Bo")
+    seated = sheet_of(ROUND, [1, 2])
+    for hand in seated.hands:
+        hand.guessed = True
+    with phone.ledger.transaction(write=True) as db:
+        draft = drafts.begin_draft(db, games.load_game(db), seated).id
+    phone.go("players").tap("set-status", player=1, status="left").add_players("Di")
+    with phone.ledger.transaction() as db:
+        assert open_question(Review.of(db, drafts.load_draft(db, draft)))
+    assert "the seat of Ann, who is no longer playing" in phone.go("draft", id=draft).text
+    if payer == "Ann":
+        phone.tap("confirm-seated").tap("sit-out", player=3)
+    else:
+        phone.tap("give", player=3)
+    assert phone.tap("record").balances() == {"Ann": 0, "Bo": 25, "Di": 0} | {payer: -25}
+    with phone.ledger.transaction() as db:
+        assert games.load_game(db).playing == [2, 3]
 
 
 def test_a_past_game_is_named_and_read_and_no_empty_one_is_left(tmp_path, phone):

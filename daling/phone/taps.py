@@ -78,6 +78,9 @@ def _action(tap: Fields) -> actions.Action:
         return _made(actions.SetRules, tap, rules=_rules(tap))
     if kind is actions.MarkPaid and isinstance(tap["chips"], str):  # typed, for a part
         return _made(actions.MarkPaid, tap, chips=int(tap["chips"]))
+    if kind is actions.NotePayment:
+        numbers = {field: int(_text(tap[field])) for field in ("payer", "payee", "chips")}
+        return _made(actions.NotePayment, tap, **numbers)
     if issubclass(kind, actions.Action):
         return _made(kind, tap)
     return _made(actions.EditDraft, tap, edit=_made(kind, tap))

@@ -16,6 +16,10 @@ class Debts:
     due: list[Transfer]
     paid: dict[int, Transfer]  # by the payment's id
 
+    @property
+    def latest_payment(self) -> int:
+        return max(self.paid, default=0)
+
 
 def debts_in(db: Connection, game: Game) -> Debts:
     """There are none unless the table has said that it only keeps the score."""

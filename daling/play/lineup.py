@@ -34,6 +34,19 @@ class Give(LineupEdit):
 
 
 @dataclass(frozen=True)
+class ConfirmSeated(LineupEdit):
+    """The hand is that of the player at whose seat it lay. Unlike `Give`, it changes no later round."""
+
+    hand: int
+
+    def apply(self, db: Connection, review: Review) -> Draft:
+        hand = existing(review.sheet.find_hand(self.hand))
+        require(hand.owner is not None)
+        hand.guessed = False
+        return review.draft
+
+
+@dataclass(frozen=True)
 class Join(LineupEdit):
     player: int
 

@@ -5,9 +5,11 @@ from sqlite3 import Connection
 from daling.drawing.chart import chart
 from daling.language import Words
 from daling.ledger import games, results, rounds
+from daling.ledger.games import Game
 from daling.phone.views.view import Query, View, of_game, whole
 from daling.play import standings
 from daling.play.debts import debts_in
+from daling.play.transfers import HOUSE, Party, with_house
 
 _ROUNDS_A_PAGE = 10
 _GAMES_A_PAGE = 10
@@ -25,12 +27,20 @@ def score(db: Connection, query: Query, words: Words) -> View:
         "balances": history[game.rounds],
         "chart": chart(history) if game.rounds else None,
         "debts": debts,
+        "parties": _parties(db, game),
         "summary": standings.summary(game, standings.of_game(db, game, words), debts, words),
         "history": list(rounds.rounds_between(db, game, last - _ROUNDS_A_PAGE + 1, last))[::-1],
         "older": max(last - _ROUNDS_A_PAGE, 0),
         "newer": last + _ROUNDS_A_PAGE if last < game.rounds else 0,
     }
     return View("score", of_game(game, words) | values)
+
+
+def _parties(db: Connection, game: Game) -> list[Party]:
+    """Those who may have paid or been paid."""
+    players = rounds.players_with_rounds(db, game)
+    balances = with_house(rounds.balances_after(db, game, game.rounds))
+    return [party for party in balances if party in players or party is HOUSE]
 
 
 def all_time(db: Connection, _: Query, __: Words) -> View:

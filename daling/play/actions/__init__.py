@@ -5,7 +5,7 @@ An action carries the revision of what its screen showed, and is refused if that
 
 from daling.play.actions.base import Action, perform
 from daling.play.actions.games import DeleteGame, NameGame, NewGame, Reopen, SetHints, SetRules, SetStakes
-from daling.play.actions.paying import MarkPaid, SetPaying, UndoPayment
+from daling.play.actions.paying import MarkPaid, NotePayment, SetPaying, UndoPayment
 from daling.play.actions.players import (
     AddPlayer,
     MergePerson,
@@ -41,6 +41,7 @@ __all__ = [
     "MergePerson",
     "NameGame",
     "NewGame",
+    "NotePayment",
     "Record",
     "Recover",
     "RemovePlayer",

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from daling.ledger import games, payments
+from daling.ledger import games, payments, rounds
 from daling.ledger.games import Game, Paying
-from daling.play.actions.base import GameAction
+from daling.play.actions.base import GameAction, expect
 from daling.play.debts import debts_in, number_of
 from daling.refusal import RefusalError
+
+# More than is owed may have been paid, if a round was voided before anyone noted the payment.
+LARGEST_PAYMENT = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,27 @@ class MarkPaid(GameAction):
             raise RefusalError("stale")
         if not 0 < self.chips <= self.owed:
             raise RefusalError("bad-payment", most=self.owed)
+        payments.add_payment(db, game, self.payer, self.payee, self.chips)
+
+
+@dataclass(frozen=True)
+class NotePayment(GameAction):
+    """One that is not on the list: it went to someone else, or a round has changed the list since."""
+
+    payer: int
+    payee: int
+    chips: int
+    after: int  # the latest payment that was shown, so two phones cannot both note this one
+
+    def change(self, db: Connection, game: Game) -> None:
+        expect(self.after, debts_in(db, game).latest_payment)
+        parties = rounds.players_with_rounds(db, game) | {payments.THE_HOUSE}
+        if game.paying is not Paying.SCORE or not {self.payer, self.payee} <= parties:
+            raise RefusalError("stale")
+        if self.payer == self.payee:
+            raise RefusalError("pays-self")
+        if not 0 < self.chips <= LARGEST_PAYMENT:
+            raise RefusalError("bad-payment", most=LARGEST_PAYMENT)
         payments.add_payment(db, game, self.payer, self.payee, self.chips)
 
 

@@ -37,6 +37,7 @@ _IN_ORDER = (
     tiles.unsure_table,
     tiles.too_many_copies,
     tiles.doubted_spot,
+    people.seated_outsider,
     people.hand_count,
     people.already_recorded,
     people.unconfirmed_taker,

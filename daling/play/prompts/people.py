@@ -1,5 +1,7 @@
 """Questions about who is playing, whose a hand is, and which game a round is part of."""
 
+from dataclasses import replace
+
 from daling.language import Words
 from daling.play import edits, lineup
 from daling.play.names import names_in
@@ -20,6 +22,21 @@ def other_game(review: Review, words: Words) -> Prompt | None:
         Answer(lineup.KeepInGame(current), words("answer.earlier_game")),
     ]
     return Prompt(Matter.OTHER_GAME, words("ask.other_game"), answers)
+
+
+def seated_outsider(review: Review, words: Words) -> Prompt | None:
+    """A camera saw a hand at the seat of someone who has left since. It must not pass to their successor."""
+    for hand in review.sheet.hands:
+        if hand.owner is not None and hand.owner in review.outsiders:
+            name, whose = names_in(review.game, words)[hand.owner], whose_hand(review, hand, words)
+            return replace(
+                whose,
+                matter=Matter.LINEUP,
+                text=words("ask.seated_outsider", name=name),
+                answers=[Answer(lineup.ConfirmSeated(hand.id), name), *whose.answers],
+                others=[one for one in whose.others if one.edit != lineup.Give(hand.id, hand.owner)],
+            )
+    return None
 
 
 def hand_count(review: Review, words: Words) -> Prompt | None:
