@@ -26,7 +26,7 @@ _EVENINGS = {
 }
 # Small and slow, so that it takes minutes to make and not hours.
 _HOUR = Setting(3, "black", (960, 720), rate=2)
-_IN_TIME = 2  # seconds after the last hand lies still
+_EARLY, _IN_TIME = 0.5, 2  # seconds before and after the last arm has gone
 
 
 def _evening(film: Film, rng: np.random.Generator, seconds: float, longest_pause: float) -> Frames:
@@ -73,7 +73,7 @@ def _score(name: str, path: Path) -> bool:
                 tally["check"] += 1
                 print(f"{name}: {result.get('time')}: {result.get('doubts') or result}", file=sys.stderr)
                 continue
-            due = min(rounds, key=lambda one: abs(one.ready - result["time"]))
+            due = [rounds[0], *(one for one in rounds if one.ready - _EARLY <= result["time"])][-1]
             seating = _seating(parse_round(line), due)
             first_seating = first_seating or seating
             if not seating or seating != first_seating:

@@ -52,12 +52,13 @@ def tiles_to_come(examination: Examination, players: int) -> int:
 def is_all_up(examination: Examination, players: int) -> bool:
     """Whether every player has shown. A tile that is still missing is then hidden, not face down."""
     to_come = tiles_to_come(examination, players)
-    if to_come <= 0:
-        return True
     reading, [findings] = examination.reading, examination.findings
     hands = [sum(hand, ()) for hand in reading.hands]
-    # One group may be hidden, but half a hand or less has more likely not been turned yet.
-    if sum(len(hand) > HAND_SIZE / 2 for hand in hands) < players or not findings.plane:
+    # Half a hand or less has more likely not been turned yet, and a heap is a round that has been swept up.
+    shown = sum(HAND_SIZE / 2 < len(hand) <= HAND_SIZE + 1 for hand in hands)
+    if to_come <= 0:
+        return shown >= players - 1  # One may have run into its neighbour, or into the pair.
+    if shown < players or not findings.plane:
         return False
     short = [tile for hand in hands if len(hand) < HAND_SIZE for tile in hand]
     outlines = np.concatenate([outlines_of(findings.tiles)[short], findings.backs])

@@ -48,7 +48,7 @@ class Seats:
         return any(player in self._places for player in players)
 
     def in_frame(self, players: Sequence[int], pose: Pose) -> dict[int, Array]:
-        """The seats that are known. If the camera has moved from any, none that it left is."""
+        """Where the seats are now, apart from any that the camera has lost or moved away from."""
         known = {}
         for player in players:
             place = self._places.get(player)

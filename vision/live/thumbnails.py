@@ -62,13 +62,22 @@ class Thumbnail:
         patches = self._patches(self.corners)
         if np.median((patches * later._patches(self.corners)).sum(axis=1)) > _UNMOVED_LIKENESS:
             return np.eye(3)
+        motion = self._follow_corners(later, patches, self.corners.copy())
+        if motion is None:
+            # Corners are followed only a short way, so for a jerk they need a guess at the whole frame's shift.
+            shift, _ = cv2.phaseCorrelate(self.contrast.astype(np.float32), later.contrast.astype(np.float32))
+            motion = self._follow_corners(later, patches, self.corners + np.array(shift, np.float32))
+        return motion
+
+    def _follow_corners(self, later: "Thumbnail", patches: Array, guesses: Array) -> Array | None:
         found, _, _ = cv2.calcOpticalFlowPyrLK(
             self.contrast,
             later.contrast,
             self.corners,
-            self.corners.copy(),
+            guesses,
             winSize=(15, 15),
             criteria=_FOLLOWING_ENDS,
+            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         )
         alike = (patches * later._patches(found)).sum(axis=1) > _LEAST_LIKENESS
         before, after = self.corners[alike], found[alike]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from daling.language import words_in
-from daling.ledger import drafts
+from daling.ledger import drafts, games
 from daling.ledger.drafts import Draft
 from daling.ledger.file import Ledger
 from daling.play import collecting, intake
@@ -21,9 +21,11 @@ def draft_of(db: Connection, sight: Sight, ledger: Ledger) -> Draft:
     """Its hands have the owners that the seats suggest, as guesses."""
     begun = intake.take_in(db, [intake.recognised(sight.photo, sight.examination, collecting.is_on(ledger))])
     draft = drafts.load_draft(db, begun.draft)
+    playing = games.load_game(db).playing  # which may have changed since the look
     if len(draft.sheet.hands) == len(sight.owners):
         for hand, owner in zip(draft.sheet.hands, sight.owners, strict=True):
-            hand.owner, hand.guessed = owner, owner is not None
+            if owner in playing:
+                hand.owner, hand.guessed = owner, True
         drafts.save_draft(db, draft)
     return drafts.load_draft(db, draft.id)
 
