@@ -25,7 +25,7 @@ _EVENINGS = {
     "hand-held, upright": Setting(2, "ivory", _SIZE[::-1], shake=0.05, noise=3),
 }
 # Small and slow, so that it takes minutes to make and not hours.
-_HOUR = Setting(3, "black", (960, 720), rate=2)
+_HOUR = Setting(3, "black", (800, 600), rate=2)
 _EARLY, _IN_TIME = 0.5, 2  # seconds before and after the last arm has gone
 
 
@@ -103,7 +103,7 @@ def main() -> int:
     )
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    evenings, seconds, longest_pause = ({"an hour": _HOUR}, 3600, 90) if options.hour else (_EVENINGS, 70, 3)
+    evenings, seconds, longest_pause = ({"an hour": _HOUR}, 3600, 200) if options.hour else (_EVENINGS, 70, 3)
     print("| evening | minutes | rounds | right | late | check | missed | doubled | wrong | MB, each half |")
     print("| --- " * 10 + "|")
     passes = []

@@ -6,9 +6,10 @@ import resource
 import subprocess
 import sys
 import time
-from itertools import chain, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import cv2
 
@@ -25,8 +26,8 @@ from vision.training.render.films import Film, Setting
 _FILM = Path("runs/films/1080p.mp4")
 _SETTING = Setting(players=4, size=(1920, 1080), rate=30, tilt=35)
 _NAMES = ["A", "B", "C", "D"]
-_SECONDS, _ROUNDS, _STILL_SECONDS = 60, 2, 30
-_PAGE_RATE = 4  # frames a second, as live.js sends them
+_SECONDS, _ROUNDS, _STILL_SECONDS = 60, 2, 60
+_MEGABITS = 8  # a second, as a phone records
 
 
 def _render(film: Film) -> None:
@@ -37,7 +38,7 @@ def _render(film: Film) -> None:
     ]
     _FILM.parent.mkdir(parents=True, exist_ok=True)
     unfinished = _FILM.with_stem("unfinished")
-    save_video(unfinished, islice(chain(*scenes), _SECONDS * 30), 30, preset="veryfast")
+    save_video(unfinished, islice(chain(*scenes), _SECONDS * 30), 30, preset="superfast", megabits=_MEGABITS)
     unfinished.rename(_FILM)
 
 
@@ -56,12 +57,9 @@ def _watch_the_file() -> None:
         "5×",
         wall <= _SECONDS / 5,
     )
-    row(
-        "the same, by CPU time",
-        f"{_SECONDS / used:.1f}×: {used:.1f} s of one core",
-        "5×",
-        used <= _SECONDS / 5,
-    )
+    cores = os.cpu_count() or 1
+    result = f"{used:.1f} s, or {_SECONDS * cores / used:.1f}× if all {cores} cores were its own"
+    print(f"| the same, in CPU time | {result} | | |", flush=True)
 
 
 def _still_frames() -> list[Frame]:
@@ -81,7 +79,7 @@ def _watch_a_still_table(frames: list[Frame]) -> None:
         return (time.process_time() - start) / seconds
 
     watch(0, 3)
-    share = watch(3, 2 * _STILL_SECONDS)
+    share = watch(3, _STILL_SECONDS)
     row("a still table in `watch`, without the decoder", f"{share:.1%} of a core", "10%", share < 0.1)
 
 
@@ -94,7 +92,7 @@ def _serve_a_still_table(frames: list[Frame]) -> None:
         )
     ]
     with TemporaryDirectory() as folder, Server(Path(folder)) as server:
-        state = {"stamp": "", "detail": False}
+        state: dict[str, Any] = {"stamp": "", "detail": False}
 
         def send(route: str, body: bytes, small: int = 0) -> None:
             stamp = str(state["stamp"]).replace(" ", "+")
@@ -103,10 +101,13 @@ def _serve_a_still_table(frames: list[Frame]) -> None:
 
         def film(seconds: int) -> float:
             start, before = time.perf_counter(), _cpu_seconds(server.process.pid)
-            for number in range(seconds * _PAGE_RATE):
-                time.sleep(max(0, start + number / _PAGE_RATE - time.perf_counter()))
-                small, detailed = jpegs[number % len(jpegs)]
+            for small, detailed in cycle(jpegs):
+                sent_at = time.perf_counter()
+                if sent_at > start + seconds:
+                    break
                 send("frame", small + detailed if state["detail"] else small, len(small))
+                pause = 0 if state["detail"] else state["pause"] / 1000
+                time.sleep(max(0, sent_at + pause - time.perf_counter()))
             return (_cpu_seconds(server.process.pid) - before) / (time.perf_counter() - start)
 
         for tap in [*({"do": "add-player", "name": name} for name in _NAMES), {"do": "start"}]:
@@ -116,7 +117,7 @@ def _serve_a_still_table(frames: list[Frame]) -> None:
         for seat in range(len(_NAMES)):
             x, y = table.seat_in_frame(seat) / max(_SETTING.size)
             send("tap", json.dumps({"do": "seat", "player": seat + 1, "x": x, "y": y}).encode())
-        film(4)
+        film(10)
         assert "Waiting for the next deal" in str(state["parts"]), state
         share = film(_STILL_SECONDS)
     row("a still table in the live view: the whole server", f"{share:.1%} of a core", "10%", share < 0.1)
@@ -128,6 +129,7 @@ def _cpu_seconds(process: int) -> float:
 
 
 def main() -> None:
+    cv2.setNumThreads(1)  # as in the command
     if not _FILM.exists():
         _render(Film(0, _SETTING))
     heading()

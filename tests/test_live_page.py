@@ -13,7 +13,8 @@ from scorer import settle
 from tests import browsing
 from tests.examples import dealt
 from tests.laptop import Laptop
-from tests.serving import Server, request
+from tests.serving import Phone, Server, request
+from tests.test_live_table import stills
 from vision.training.render.films import Film, Setting
 
 NAMES = ["Ann", "<b>Bo</b>", "Cy"]
@@ -31,16 +32,26 @@ def save_for_chromium(path, frames, setting):
             file.write(b"FRAME\n" + cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420).tobytes())
 
 
+def with_a_camera(browser, film):
+    flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
+    return browser.browser_type.launch(executable_path=browsing.chromium(), args=[*browsing.OFFLINE, *flags])
+
+
+def name_the_seats(page, places):
+    page.click("#start")
+    for name, place in places.items():
+        expect(page.locator("#status")).to_contain_text(f"{name}: tap")
+        page.wait_for_function("document.querySelector('video').videoWidth > 0")
+        x, y = place * page.locator("#picture").bounding_box()["width"]
+        page.click("#picture.seating", position={"x": x, "y": y})
+
+
 def test_three_rounds_reach_the_ledger_over_https_with_no_tap_after_the_seats(browser, tmp_path):
     film = Film(9, Setting(size=(960, 720), rate=2))
     scenes = [chain(film.round(played, pause=0), film.wait(12)) for played in DEALS]
     save_for_chromium(tmp_path / "camera.y4m", chain(film.wait(5), *scenes), film.setting)
-    flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={tmp_path}/camera.y4m"]
-    filming = browser.browser_type.launch(
-        executable_path=browsing.chromium(), args=[*browsing.OFFLINE, *flags]
-    )
     with (
-        filming,
+        with_a_camera(browser, tmp_path / "camera.y4m") as filming,
         Server(tmp_path / "data", "--lan", "--https") as server,
         browsing.watched_pages(filming) as open_page,
     ):
@@ -60,17 +71,12 @@ def test_three_rounds_reach_the_ledger_over_https_with_no_tap_after_the_seats(br
             phone.press("input[name=name]", "Enter")
             expect(phone.locator("[data-part=seats]")).to_contain_text(name)
         phone.get_by_role("button", name="5 s").click()
-        phone.click("#start")
-        for seat, name in enumerate(NAMES):
-            expect(phone.locator("#status")).to_contain_text(f"{name}: tap")
-            x, y = film.seat_in_frame(seat) * phone.locator("#picture").bounding_box()["width"] / 960
-            phone.click("#picture.seating", position={"x": x, "y": y})
+        name_the_seats(phone, {name: film.seat_in_frame(seat) / 960 for seat, name in enumerate(NAMES)})
 
         # The film runs in a loop, so a machine that is too busy for a round meets it again.
         expect(phone.locator("#target")).to_contain_text("Target", timeout=200_000)
         expect(phone.locator("#stop-countdown")).to_be_visible(timeout=200_000)
         expect(phone.locator("#payout")).to_contain_text("Round 3 is recorded", timeout=400_000)
-        assert phone.locator("#picture polygon").count() >= 2
         phone.click("#stop")
         assert browsing.accessibility_faults(phone) == {}
         Laptop(television).shows("Раунд 3")
@@ -107,3 +113,32 @@ def test_a_plain_address_says_why_it_has_no_live_view_and_bad_requests_change_no
     assert notice("tap", "[]") == 400
     for tap in ({}, {"do": "countdown", "seconds": -1}, {"do": "seat", "player": 7, "x": 2, "y": 0}):
         assert notice("tap", json.dumps(tap))
+
+
+def test_a_stop_that_is_lost_is_sent_again_and_record_is_one_tap(browser, server, tmp_path):
+    (tmp_path / "camera.mjpeg").write_bytes(stills().shown[1])
+    other_phone = Phone(server).add_players("Ann", "Bo")
+    with (
+        with_a_camera(browser, tmp_path / "camera.mjpeg") as filming,
+        browsing.watched_pages(filming) as open_page,
+    ):
+        page = open_page(permissions=["camera"])
+        page.goto(f"{server.url}/table/live")
+        page.get_by_role("button", name="20 s").click()
+        name_the_seats(page, dict(zip(["Ann", "Bo"], stills().seats, strict=True)))
+        expect(page.locator("#payout")).to_contain_text("Bo takes all 50", timeout=120_000)
+        expect(page.locator("#picture polygon")).to_have_count(14)
+        assert "about to be recorded" in other_phone.go("score").text
+        page.route("**/api/live/tap?*", lambda route: route.abort(), times=1)
+        page.click("#stop-countdown")
+        expect(page.locator("#stop-countdown")).to_have_count(0)
+        assert "about to be recorded" not in other_phone.go("score").text
+        page.get_by_role("button", name="Ann").click()
+        page.get_by_role("button", name="Bo", exact=True).click()
+        expect(page.locator("#payout")).to_contain_text("Ann takes all 50", timeout=120_000)
+        page.wait_for_timeout(
+            1000
+        )  # The page takes a quicker tap for one that was meant for the last result.
+        page.click("#record")
+        expect(page.locator("#payout")).to_contain_text("Round 1 is recorded")
+    assert other_phone.balances() == {"Ann": 25, "Bo": -25}

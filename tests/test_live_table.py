@@ -16,7 +16,7 @@ from daling.play.live import telling
 from daling.play.live.table import LiveTable
 from daling.refusal import RefusalError
 from scorer import HouseRules, Player, Round
-from tests.examples import ROUND
+from tests.examples import ROUND, sheet_of
 from vision.internal import load_networks
 from vision.training.render.films import Film, Setting
 
@@ -101,7 +101,9 @@ def test_one_tap_records_the_takers_as_confirmed_and_a_swap_of_seats_renames_the
 def test_a_countdown_records_guessed_owners_and_a_restart_does_not_record_them_again(tmp_path):
     evening = Evening(tmp_path, countdown=5).film("shown", 4)
     assert (evening.told().rounds, evening.table.seconds_left() > 0) == ([], True)
-    [recorded] = evening.film("shown", 4).told().rounds
+    evening.time += 8  # The connection drops.
+    assert evening.film("shown", 4).told().rounds == []
+    [recorded] = evening.film("shown", 2).told().rounds
     assert recorded.net == {evening.ann: -25, evening.bo: 25}
     assert all(hand.guessed for hand in recorded.sheet.hands)
     told = Evening(tmp_path, countdown=5).film("shown", 8).told()
@@ -122,7 +124,14 @@ def _discarding(evening):
     evening.do(Discard(draft.id, draft.revision))
 
 
+def _photographing(evening):
+    with evening.ledger.transaction(write=True) as db:
+        drafts.begin_draft(db, games.load_game(db), sheet_of(ROUND, [evening.bo, evening.ann]))
+
+
 INTERRUPTIONS = {
+    "photographed": _photographing,
+    "new seats": lambda evening: evening.table.swap_seats(evening.ann, evening.bo),
     "stop": lambda evening: evening.table.announcer.stop(),
     "turned off": lambda evening: evening.table.announcer.set_countdown(0),
     "regrouped": lambda evening: evening.film("regrouped", 3),
@@ -137,7 +146,7 @@ def test_what_stops_a_countdown(tmp_path, interruption):
     evening = Evening(tmp_path, countdown=5).film("shown")
     assert evening.table.seconds_left()
     INTERRUPTIONS[interruption](evening)
-    assert evening.film("shown", 6).told().rounds == []
+    assert evening.film("shown", 7).told().rounds == []
 
 
 def test_a_round_in_doubt_is_marked_and_never_recorded_by_itself(tmp_path):

@@ -2,6 +2,7 @@
 
 from itertools import chain
 
+import cv2
 import numpy as np
 import pytest
 
@@ -92,6 +93,19 @@ def test_a_hand_held_camera_keeps_its_seats_and_one_that_is_moved_asks_for_them(
         audience.watcher.place_seat(seat, film.seat_in_frame(seat) / 800)
     [sight] = audience.watch(film.wait(1))
     assert audience.seats_in(sight, film.due[-1]) == [0, 1]
+
+
+def test_a_hand_that_comes_after_the_result_is_reported():
+    film = Film(2, Setting(size=(960, 720)))
+    audience = Audience(film)
+    audience.watcher.players = range(2)
+    list(film.round(dealt(2)))
+    shown = next(film.wait(1)).pixels
+    x, y = film.seat_in_frame(2).astype(int).tolist()
+    without_the_third = shown.copy()
+    cv2.circle(without_the_third, (x, y), 150, np.median(shown, axis=(0, 1)).tolist(), -1)
+    assert calls(audience.watch([(step / 5, without_the_third) for step in range(8)])) == [Call.SETTLED]
+    assert calls(audience.watch([(step / 5, shown) for step in range(8, 28)])) == [Call.CHANGED]
 
 
 def test_drumming_fingers_do_not_hold_up_a_round():

@@ -1,11 +1,13 @@
 """Runs `watch`: settles each round of a video or a camera, and prints it as it happens."""
 
 import json
+import os
 import sys
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import cv2
 from tqdm import tqdm
 
 from daling.cli.arguments import player_names, rules_given
@@ -28,6 +30,7 @@ _BAR = "{percentage:3.0f}%|{bar}| {n:.0f}/{total:.0f} s [{remaining} left]"
 
 
 def run(options: Namespace) -> int:
+    cv2.setNumThreads(1)  # Thumbnails are too small to share out, and the decoder needs the other cores.
     statuses = set()
     for outcome in _outcomes(options):
         statuses.add(outcome.status)
@@ -40,11 +43,12 @@ def run(options: Namespace) -> int:
 
 def _outcomes(options: Namespace) -> Iterator[Outcome]:
     source, names, rules = options.source, options.players, HouseRules(**rules_given(options))
-    watcher = Watcher(load_networks(options.models), range(len(names)), seats_from_first_round=True)
+    networks = load_networks(options.models, threads=max(1, (os.cpu_count() or 1) // 2))  # The rest decode.
+    watcher = Watcher(networks, range(len(names)), seats_from_first_round=True)
     try:
         for sight in _sights(source, watcher):
             if sight.call is Call.CHANGED:
-                notice = "The tiles of the last round now lie otherwise. Check its result against the table."
+                notice = "The last round's tiles have been moved or added to. Check its result."
                 tqdm.write(f"{_clock(sight.time)}: {notice}", file=sys.stderr)
             elif sight.call:
                 yield _outcome(source, sight, names, rules)

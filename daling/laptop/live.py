@@ -32,6 +32,10 @@ def announce(visit: Visit, result: Result | None) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             _status(visit)
             muted = st.toggle(visit.say("live.mute"), key="mute")
+    if result and result.changed:
+        st.warning(visit.say("live.changed"))
+    if table.camera and result and result.others_open:
+        st.caption(visit.say("draft.others_open", count=result.others_open))
     speech = {
         "id": result and result.id,
         "lines": telling.speech_of(result, table, visit.words) if result else [],
@@ -58,8 +62,6 @@ def _status(visit: Visit) -> None:
 
 def recording(visit: Visit, result: Result) -> None:
     """Under a picture that has each name on its hand."""
-    if result.changed:
-        st.warning(visit.say("live.changed"))
     if not result.record:
         return
     counting = visit.host.live.seconds_left() is not None

@@ -26,6 +26,8 @@ from daling.server.host import Host
 from vision import PhotoError
 
 _LONGEST_FRAME, _LONGEST_TAP = 4_000_000, 2_000
+# Milliseconds from one frame to the next.
+_PAUSE, _RESTING_PAUSE = 250, 500
 _UNCACHED = {"cache-control": "no-store"}
 # What the page must be able to say by itself.
 _OWN_MESSAGES = ("title", "insecure", "no_camera", "camera_refused", "camera_lost", "taken_over", "tap_lost")
@@ -141,6 +143,7 @@ class LiveRoutes:
             "mine": is_mine,
             "elsewhere": bool(camera) and not is_mine,
             "detail": view.wants_detail,
+            "pause": _RESTING_PAUSE if view.resting else _PAUSE,
             "seating": status.seating if is_mine else None,
             "seconds": seconds,
             "asks": status.text if status.asks and camera else "",

@@ -10,7 +10,7 @@ from vision.internal import Array, mapped
 # The drawing's long side, in its own units.
 _SIDE = 1000
 # In shares of that side: how far a name stands from its seat, and at least from the frame.
-_NAME_OFFSET, _NAME_MARGIN = 0.1, np.array([0.08, 0.04])
+_NAME_OFFSET, _NAME_MARGIN = 0.1, 0.04
 
 
 @dataclass
@@ -35,8 +35,9 @@ def marks_of(view: View) -> Marks:
 
     matters = sight.examination.matters if sight.in_doubt else ()
     doubted = {tile for matter in matters for tile in matter.tiles}
-    for number, tile in enumerate(sight.reading.tiles):
-        points = " ".join(map(str, _drawn(followed(tile.corners).ravel())))
+    outlines = followed(np.reshape([tile.corners for tile in sight.reading.tiles], (-1, 4, 2)))
+    for number, outline in enumerate(outlines):
+        points = " ".join(map(str, _drawn(outline.ravel())))
         marks.outlines.append((points, number in doubted))
     marks.rings = [_drawn(followed(matter.point)) for matter in matters if matter.point and not matter.tiles]
     return marks

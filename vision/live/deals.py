@@ -32,6 +32,15 @@ class Deal:
 
         return cls(faces(reading.table), tuple(sorted(tuple(map(faces, hand)) for hand in reading.hands)))
 
+    @property
+    def tile_count(self) -> int:
+        return len(self.table) + sum(len(group) for hand in self.hands for group in hand)
+
+    def is_regrouped_from(self, other: "Deal") -> bool:
+        """Whether everyone holds the same tiles, but someone has split theirs otherwise."""
+        hands, others = (sorted(sorted(sum(hand, ())) for hand in deal.hands) for deal in (self, other))
+        return hands == others and self.hands != other.hands
+
     def resembles(self, other: "Deal | None") -> bool:
         """Whether no shuffle can have come between them, though tiles may be hidden, misread or regrouped."""
         if other is None:
@@ -39,8 +48,7 @@ class Deal:
         hands, others = ([Counter(sum(hand, ())) for hand in deal.hands] for deal in (self, other))
         in_common = [max(((hand & one).total() for one in others), default=0) for hand in hands]
         overlap = sum(in_common) + (Counter(self.table) & Counter(other.table)).total()
-        count = sum(hand.total() for hand in hands) + len(self.table)
-        return HAND_SIZE in in_common or overlap >= _LEAST_OVERLAP * count > 0
+        return HAND_SIZE in in_common or overlap >= _LEAST_OVERLAP * self.tile_count > 0
 
 
 def tiles_to_come(examination: Examination, players: int) -> int:

@@ -12,11 +12,11 @@ _AMID_FIDGETS, _MOST_FIDGETING = 1.3, 0.2
 # So is one where much keeps moving, or only things far from the tiles do.
 _AMID_BUSTLE = 3.0
 # A change too faint for a thumbnail is noticed this late at worst.
-_LONGEST_WAIT = 10.0
+_LONGEST_WAIT = 30.0
 # An open question gets another look this soon, and then ever less often.
 _FIRST_RETRY, _BACKING_OFF = 0.3, 1.6
 # The next deal may lie this much further out than the last.
-_PLAY_MARGIN = 1.35
+_PLAY_MARGIN = 1.25
 
 
 class Pacer:
@@ -31,7 +31,10 @@ class Pacer:
     def attend_to(self, tiles: Pinned) -> None:
         """From now on, only the part of the picture round these corners has to be still."""
         middle = tiles.points.mean(axis=0)
-        self._play = Pinned(middle + (tiles.points - middle) * _PLAY_MARGIN, tiles.pose)
+        outwards = (tiles.points - middle) * _PLAY_MARGIN
+        # Turned a quarter as well, to take in the empty chairs at which a late hand could appear.
+        all_round = np.concatenate([outwards, outwards[:, ::-1] * (1, -1)])
+        self._play = Pinned(middle + all_round, tiles.pose)
 
     def is_due(self, time: float, tracker: Tracker) -> bool:
         in_play = self._changes_in_play(tracker)

@@ -7,6 +7,7 @@ from math import inf
 from scorer.rounds import HAND_SIZE
 from vision.live.deals import Deal, is_all_up, tiles_to_come
 from vision.pipeline import Examination
+from vision.table.readings import Reading
 
 # A doubt is worth raising once it has lasted this long, and longer for each tile that may yet be turned.
 _LASTING, _FOR_EACH_MISSING_TILE = 3.0, 2.0
@@ -18,7 +19,7 @@ class Call(Enum):
     SETTLED = auto()
     IN_DOUBT = auto()  # every hand is up and still, but a doubt has lasted
     UNSEATED = auto()  # the tiles are beyond doubt, but not whose they are
-    CHANGED = auto()  # the deal that was settled now lies, or reads, otherwise
+    CHANGED = auto()  # the deal that was settled now lies or reads otherwise, or another hand has joined it
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,12 @@ class Referee:
         clear = not reading.doubts and len(reading.hands) == players
 
         settled = self._called.get(Call.SETTLED)
-        if deal.resembles(settled):
+        if settled and deal.resembles(settled):
             self._doubted = None
-            changed = clear and deal != settled
+            # Fewer tiles are no news, since arms hide some and people begin to clear up.
+            changed = (
+                (clear and deal != settled) or deal.is_regrouped_from(settled) or _has_more(reading, settled)
+            )
             self.wants_another_look = changed and not seen_twice
             return self._once(Call.CHANGED, deal) if changed and seen_twice else None
 
@@ -92,3 +96,9 @@ class Referee:
             self._called.clear()
         self._called[call] = deal
         return call
+
+
+def _has_more(reading: Reading, settled: Deal) -> bool:
+    """Whether more lies on the table than was settled, face up or as a hand that is still down."""
+    face_down = any(doubt.code == "face-down-hand" for doubt in reading.doubts)
+    return len(reading.tiles) + face_down > settled.tile_count

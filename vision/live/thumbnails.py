@@ -64,7 +64,7 @@ class Thumbnail:
             return np.eye(3)
         motion = self._follow_corners(later, patches, self.corners.copy())
         if motion is None:
-            # Corners are followed only a short way, so for a jerk they need a guess at the whole frame's shift.
+            # Corners are followed only a short way, so a jerk needs a guess at the whole frame's shift.
             shift, _ = cv2.phaseCorrelate(self.contrast.astype(np.float32), later.contrast.astype(np.float32))
             motion = self._follow_corners(later, patches, self.corners + np.array(shift, np.float32))
         return motion

@@ -68,6 +68,11 @@ class Watcher:
     def pose(self) -> Pose:
         return self._tracker.pose if self._tracker else Pose()
 
+    @property
+    def quiet_for(self) -> float:
+        """The seconds since anything in the picture changed."""
+        return self._time - float(self._tracker.changed_at.max()) if self._tracker else 0
+
     def glance(self, time: float, pixels: Array) -> bool:
         """Whether a look is due. `pixels` are BGR or grey, and may be a small copy of the frame."""
         self._time, thumbnail = time, Thumbnail(pixels)

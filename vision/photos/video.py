@@ -1,7 +1,9 @@
 """Upright frames from a video file or a camera, a few a second. OpenCV does the decoding."""
 
 import os
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from math import floor
 from pathlib import Path
 from time import monotonic
@@ -18,6 +20,7 @@ FRAMES_A_SECOND = 5
 _FLUENT_RATE = 20
 # A file that ends this many seconds before it says that it will has lost its end.
 _MOST_SHORTFALL = 2
+_FRAMES_AHEAD = 8
 _CAMERA_SIZE = (1920, 1080)
 
 
@@ -45,6 +48,15 @@ class VideoFile:
             self._knows_its_length = file.read(8).endswith(b"ftyp")
 
     def frames(self) -> Iterator[Frame]:
+        """A second thread decodes ahead, so that neither core waits while a frame is being read."""
+        decoded = self._decoded()
+        with ThreadPoolExecutor(1) as decoder:
+            ahead = deque(decoder.submit(next, decoded, None) for _ in range(_FRAMES_AHEAD))
+            while frame := ahead.popleft().result():
+                ahead.append(decoder.submit(next, decoded, None))
+                yield frame
+
+    def _decoded(self) -> Iterator[Frame]:
         moment, last_step, last_slot = 0.0, 0.0, None
         while self._capture.grab():
             # A frame's own time stamp, since a phone slows its rate in poor light.

@@ -6,7 +6,6 @@ import { askForSeat, onSeats } from "./live-seats.js";
 import { ask } from "./server.js";
 import { hush, speak } from "./speech.js";
 
-const FRAME_MS = 250;
 const FOLLOW_MS = 1000;
 const TIMEOUT_MS = 20_000;
 // A result that has only just come has not been read, so a tap on Record was meant for what stood there before.
@@ -19,6 +18,7 @@ const drawn = new Map();
 let state = {};
 let announced; // the id of the last result; undefined until the first answer, which is old news
 let resultDrawnAt = 0;
+let owesAStop = false;
 let lastAsked = "";
 // A frame's answer that has crossed with a tap may be out of date, so taps are counted.
 const taps = { sent: 0, answered: 0 };
@@ -32,12 +32,14 @@ const sayAloud = (lines) => isMuted() || speak(lines, state.language);
 async function run() {
   for (;;) {
     const began = performance.now();
+    // Only a frame can end a countdown, so none goes until a Stop has arrived.
+    while (owesAStop) await stopCountdown();
     const before = taps.answered;
     const isSending = camera.hasPicture() && !document.hidden;
     const answer = isSending ? await sendFrame() : await request("state");
     if (before === taps.sent) show(answer, "frame");
     if (isSending && answer.screen?.detail) continue;
-    const pause = camera.isOn() ? FRAME_MS : FOLLOW_MS;
+    const pause = camera.isOn() && answer.screen?.pause ? answer.screen.pause : FOLLOW_MS;
     await new Promise((resume) => setTimeout(resume, began + pause - performance.now()));
   }
 }
@@ -59,6 +61,13 @@ async function send(tap) {
   show(answer, "tap");
   if (answer.trouble) complain(message("tap_lost"));
   if (answer.screen?.go) location.href = answer.screen.go;
+  return !answer.trouble;
+}
+
+async function stopCountdown() {
+  owesAStop = true;
+  if (await send({ do: "stop-countdown" })) owesAStop = false;
+  else await new Promise((resume) => setTimeout(resume, FOLLOW_MS));
 }
 
 function show({ screen: next, trouble }, cause) {
@@ -88,7 +97,7 @@ function drawParts() {
   document.querySelector("#seconds")?.replaceChildren(state.seconds ?? "");
   Object.assign(document.querySelector("#insecure"), { hidden: camera.canRun(), textContent: message("insecure") });
   document.querySelector("#start")?.toggleAttribute("hidden", !camera.canRun());
-  askForSeat(state.seating);
+  askForSeat(camera.hasPicture() ? state.seating : null);
 }
 
 function announce() {
@@ -141,6 +150,7 @@ addEventListener("click", (event) => {
   if (!button || (button.id === "record" && performance.now() - resultDrawnAt < READING_MS)) return;
   if (button.dataset.tap) send(JSON.parse(button.dataset.tap));
   if (button.id === "start" && !camera.isOn()) startCamera();
+  if (button.id === "stop-countdown") stopCountdown();
   if (button.id === "stop") stopCamera();
   if (button.id === "mute") {
     localStorage.setItem("daling-mute", !isMuted());

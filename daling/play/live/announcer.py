@@ -40,9 +40,10 @@ class Announcer:
         with self._lock:
             with self._ledger.transaction(write=True) as db:
                 review = Review.of(db, draft_of(db, sight, self._ledger))
-                self._drop_if_replaced(db, review)
+                # The new seats may be meant for the next round, so a person must confirm them for this.
+                is_renamed = self._replaces_the_last(db, review)
                 draft, twin = review.draft, review.twin
-                counts = bool(self.countdown) and not open_question(review)
+                counts = bool(self.countdown) and not is_renamed and not open_question(review)
                 if twin and not twin.voided:  # It was photographed too, or the app has been restarted.
                     drafts.close_draft(db, draft.id)
                 announced = twin.id if twin and not twin.voided else draft.id
@@ -63,19 +64,19 @@ class Announcer:
             if latest is None or latest.records_at is None:
                 return
             with self._ledger.transaction() as db:
-                draft = drafts.find_draft(db, latest.draft)
-                review = Review.of(db, draft) if draft else None
-            announced = (latest.revision, latest.game_revision)
-            if (
-                not review
-                or (review.draft.revision, review.game.revision) != announced
-                or open_question(review)
-            ):
+                may_go_on = _stands_as_announced(db, latest)
+            if not may_go_on:
                 self.stop()
             elif self.seconds_left() == 0:
                 self.latest = replace(latest, records_at=None)
                 with self._ledger.transaction(write=True) as db:
-                    perform(db, RecordUnattended(latest.draft, *announced))
+                    perform(db, RecordUnattended(latest.draft, latest.revision, latest.game_revision))
+
+    def begin_again(self) -> None:
+        """Give the whole countdown again, since nobody may have seen it."""
+        with self._lock:
+            if self.latest and self.latest.records_at is not None:
+                self.latest = replace(self.latest, records_at=self._clock() + self.countdown)
 
     def stop(self) -> None:
         with self._lock:
@@ -102,13 +103,15 @@ class Announcer:
         self._tell_every_screen()
         return is_open
 
-    def _drop_if_replaced(self, db: Connection, review: Review) -> None:
+    def _replaces_the_last(self, db: Connection, review: Review) -> bool:
         """A withdrawn draft gives way to the same deal under new seats, unless someone has worked on it."""
         latest = self.latest
         old = drafts.find_draft(db, latest.draft) if latest and latest.withdrawn else None
-        untouched = old and latest and old.revision == latest.revision
-        if old and untouched and old.sheet.fingerprint() == review.sheet.fingerprint():
+        if not (latest and old and old.sheet.fingerprint() == review.sheet.fingerprint()):
+            return False
+        if old.revision == latest.revision:
             drafts.close_draft(db, old.id)
+        return True
 
     def _amend(self, announcement: Announcement) -> None:
         self.latest = announcement
@@ -117,3 +120,18 @@ class Announcer:
     def _tell_every_screen(self) -> None:
         with self._ledger.transaction(write=True) as db:
             requests.note_change(db)
+
+
+def _stands_as_announced(db: Connection, announced: Announcement) -> bool:
+    draft = drafts.find_draft(db, announced.draft)
+    if not draft:
+        return False
+    review = Review.of(db, draft)
+    if (draft.revision, review.game.revision) != (announced.revision, announced.game_revision):
+        return False
+    # Someone who has photographed or entered the round may know better whose the hands are.
+    newest, *older = [one for one in drafts.open_drafts(db) if not one.corrects]
+    has_a_rival = newest.id != draft.id or any(
+        one.sheet.fingerprint() == draft.sheet.fingerprint() for one in older
+    )
+    return not has_a_rival and not open_question(review)

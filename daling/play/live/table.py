@@ -19,8 +19,10 @@ from daling.refusal import RefusalError
 from scorer.rounds import is_hand_count
 from vision.internal import Array, Call, Networks, Photo, Sight, Watcher
 
-# A camera that has sent nothing for this many seconds has stopped, and nobody may be seeing its countdown.
-_SILENCE = 10
+# Seconds with no frame, after which nobody may be seeing a countdown, and after which the camera has stopped.
+_GAP, _SILENCE = 3, 10
+# Seconds with no movement, after which fewer frames will do.
+_REST = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,7 @@ class View:
     seats: dict[int, Array] = field(default_factory=dict)
     moved: bool = False
     wants_detail: bool = False  # the next frame should come at full size too
+    resting: bool = False  # nothing has moved for a while, so fewer frames will do
 
 
 class LiveTable:
@@ -72,6 +75,8 @@ class LiveTable:
         try:
             if not self.camera:
                 self.announcer.stop()
+            elif self._clock() - self._heard_at > _GAP:
+                self.announcer.begin_again()
             self._heard_at = self._clock()
             self._take(Photo(small), detailed)
             self.announcer.tick()
@@ -115,7 +120,12 @@ class LiveTable:
             sight = self._reader.submit(self._watcher.look, Photo(detailed)).result()
             self._act_on(sight)
         width, height = np.divide(small.size, max(small.size))
-        self.view = View((width, height), sight, wants_detail=is_due and not detailed)
+        self.view = View(
+            (width, height),
+            sight,
+            wants_detail=is_due and not detailed,
+            resting=self._watcher.quiet_for > _REST,
+        )
         self._follow_the_camera()
 
     def _act_on(self, sight: Sight) -> None:

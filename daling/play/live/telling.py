@@ -1,6 +1,6 @@
 """What the screens show and say of a live table: what it waits for, its doubts, and its last result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from daling.explain import Explanation
@@ -55,6 +55,7 @@ class Result:
     record: RecordAsShown | None = None  # while one tap will do
     question: str = ""  # what keeps it from being recorded
     changed: bool = False
+    others_open: int = 0  # rounds that were never recorded
 
 
 def game_of(view: View, words: Words) -> str:
@@ -93,6 +94,14 @@ def _advice(view: View, players: int, words: Words) -> str:
 
 def result_of(db: Connection, table: LiveTable, game: Game, words: Words) -> Result | None:
     """The last round that the camera announced in this game, as it now stands."""
+    result = _announced(db, table, game, words)
+    if not result:
+        return None
+    others = [one for one in drafts.open_drafts(db) if one.game == game.id and one.id != result.id]
+    return replace(result, others_open=sum(not one.corrects for one in others))
+
+
+def _announced(db: Connection, table: LiveTable, game: Game, words: Words) -> Result | None:
     latest = table.announcer.latest
     if not latest:
         return None

@@ -23,11 +23,13 @@ def save_video(
     codec: Literal["h264", "hevc"] = "h264",
     quarter_turns: int = 0,
     preset: str = "ultrafast",
+    megabits: float | None = None,
 ) -> None:
     """Each frame keeps its own time. With `quarter_turns`, only the metadata says which way is up."""
     stored = (Frame(time, np.rot90(pixels, -quarter_turns)) for time, pixels in frames)
     first = next(stored)
-    options = {"preset": preset, "crf": "23", "x265-params": "log-level=none"}
+    quality = {"b": f"{megabits}M"} if megabits else {"crf": "23"}
+    options = {"preset": preset, "x265-params": "log-level=none", **quality}
     with av.open(path, "w") as container:
         stream = container.add_stream(_ENCODERS[codec], rate, options)
         assert isinstance(stream, av.VideoStream)
