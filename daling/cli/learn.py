@@ -49,6 +49,6 @@ def run(options: Namespace) -> int:
         print(f"The new weights are better. Play with them:\n  {daling_command('--models', options.out)}")
     else:
         print(f"The new weights in {options.out} are no better on these photos. Keep the ones you have.")
-        if before.failures():
-            print("Check the labels, add photos, or give more --steps.")
+    if after.failures():
+        print("For fewer faults and doubts: check the labels, add photos, or give more --steps.")
     return 0
