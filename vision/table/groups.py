@@ -1,6 +1,7 @@
 """How the tiles of one hand part into its groups."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ def rank_splits(outlines: Array) -> list[Hand]:
     return [split.hand for split in ranked_splits(spacing, tuple(range(len(outlines))))]
 
 
+@lru_cache(maxsize=1)  # a hand's best split is asked for, and then whether it is clear
 def ranked_splits(spacing: Spacing, tiles: Tiles) -> list[Split]:
     """For up to six tiles. With fewer, groups are left short, so that what lies together stays together."""
     group_costs = {

@@ -69,17 +69,17 @@ def lay_out(spacing: Spacing, room_to_the_frame: Array) -> Layout:
     everything = tuple(range(spacing.count))
     if spacing.count > len(FULL_SET) + _MOST_TO_SPARE:
         return Layout(loose=everything, faults=[Fault("spare-tile", everything)])
-    (best_cost, best), *others = _best_layouts(spacing, room_to_the_frame)
+    best, *others = _best_layouts(spacing, room_to_the_frame)
     layout = Layout()
     for heap in best:
         _add(layout, heap, spacing)
-    for cost, second in others:
-        if cost - best_cost < _CLEAR_LEAD:
-            layout.faults += _difference(best, second, layout.faults)
+    for second in others:
+        layout.faults += _difference(best, second, layout.faults)
     return layout
 
 
-def _best_layouts(spacing: Spacing, room_to_the_frame: Array) -> list[tuple[float, list[Heap]]]:
+def _best_layouts(spacing: Spacing, room_to_the_frame: Array) -> list[list[Heap]]:
+    """The best, and the second best if that is close."""
     clusters = spacing.clusters(range(spacing.count), spacing.group_limit)
     # The table's place is one more item to cover, so that a layout has one table at most.
     table_bit = 1 << len(clusters)
@@ -91,8 +91,8 @@ def _best_layouts(spacing: Spacing, room_to_the_frame: Array) -> list[tuple[floa
         for heap, cost in _readings(spacing, parts, room_to_the_frame):
             heaps.append(heap)
             options.append(Option(bits | table_bit if heap.role is Role.TABLE else bits, cost))
-    covers = cheapest_covers(options, len(clusters) + 1)
-    return [(cover.cost, [heaps[number] for number in cover.options]) for cover in covers]
+    covers = cheapest_covers(options, len(clusters) + 1, _CLEAR_LEAD)
+    return [[heaps[number] for number in cover.options] for cover in covers]
 
 
 def _nearby_sets(spacing: Spacing, clusters: list[Tiles]) -> set[frozenset[int]]:
@@ -115,7 +115,7 @@ def _nearby_sets(spacing: Spacing, clusters: list[Tiles]) -> set[frozenset[int]]
 def _readings(spacing: Spacing, parts: list[Tiles], room_to_the_frame: Array) -> Iterator[tuple[Heap, float]]:
     """What some clusters could be together, and at what cost."""
     tiles = tuple(sorted(sum(parts, ())))
-    links = [link.length for link in spacing.links(tiles) if link.length >= spacing.group_limit]
+    links = spacing.links_between(parts)
     # A link no longer than the usual one between groups is free, and a longer one costs more and more.
     stretch = sum(max(0, length - spacing.usual_between) ** 2 for length in links) * _STRETCH_WEIGHT
     nearness = sum(length - spacing.usual_between for length in links) * _NEARNESS_WEIGHT

@@ -1,6 +1,7 @@
 """Names each tile: the likeliest face that one set allows, and any doubt of it."""
 
 from collections.abc import Sequence
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +62,7 @@ def judge(sighting: Sighting, findings: Findings, allowed: Array | None = None) 
     unsure = likelihood < SURE or sighting.presence < _LEAST_PRESENCE or sighting.foreign > _MOST_FOREIGN
     clash = findings.painted and sighting.reds[RED_CLASS[face]] < LEAST_RED_SUPPORT
     covered = sighting.hidden > _MOST_HIDDEN
-    in_glare = sighting.shade > np.median([one.shade for one in findings.tiles]) + _GLARE
+    in_glare = sighting.shade > median(one.shade for one in findings.tiles) + _GLARE
     reasons: list[tuple[bool, Code]] = [
         (sighting.cut, "cut-tile"),
         (covered, "covered-tile"),

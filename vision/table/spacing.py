@@ -41,6 +41,7 @@ class Spacing:
 
     def __init__(self, rectangles: Array) -> None:
         self.count = len(rectangles)
+        self._between: dict[tuple[Tiles, Tiles], float] = {}
         self.lengths: list[list[float]] = scaled(gaps(rectangles)).tolist()
         lengths = [link.length for link in self.links(range(self.count))] or [0]
         inside, between = np.quantile(lengths, [_INSIDE_QUANTILE, _BETWEEN_QUANTILE])
@@ -48,8 +49,21 @@ class Spacing:
         self.group_limit = float(np.clip((inside + between) / 2, *scaled(np.array(_GROUP_LIMITS))))
         self.usual_between = float(np.clip(between, *scaled(np.array(_USUAL_BETWEEN_LIMITS))))
 
-    def between(self, some: Sequence[int], others: Sequence[int]) -> float:
-        return min(self.lengths[one][other] for one in some for other in others)
+    def between(self, some: Tiles, others: Tiles) -> float:
+        if (some, others) not in self._between:
+            self._between[some, others] = min(self.lengths[one][other] for one in some for other in others)
+        return self._between[some, others]
+
+    def links_between(self, clusters: Sequence[Tiles]) -> list[float]:
+        """The lengths of the shortest links that join these clusters."""
+        to_the_joined = {cluster: self.between(clusters[0], cluster) for cluster in clusters[1:]}
+        lengths = []
+        while to_the_joined:
+            nearest = min(to_the_joined, key=to_the_joined.__getitem__)
+            lengths.append(to_the_joined.pop(nearest))
+            for cluster, length in to_the_joined.items():
+                to_the_joined[cluster] = min(length, self.between(nearest, cluster))
+        return lengths
 
     def links(self, tiles: Sequence[int]) -> list[Link]:
         """The shortest links that join these tiles, shortest first: their minimum spanning tree."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -45,27 +46,27 @@ class Sighting:
     shade: float = 0  # the grey level of the face between the pips
     contested: bool = False  # other outlines would explain the same pips nearly as well
 
-    @property
+    @cached_property
     def presence(self) -> float:
         """The probability of a face-up domino that is sharp enough to ask about."""
         return float(1 - self.classes[[NOT_A_TILE, BACK, BLURRED]].sum())
 
-    @property
+    @cached_property
     def hidden(self) -> float:
         """If there is one, the probability that part of it cannot be seen."""
         return float(self.classes[HIDDEN] / max(self.presence, 1e-9))
 
-    @property
+    @cached_property
     def foreign(self) -> float:
         """If there is one, the probability that it is none of the game's."""
         return float(self.classes[FOREIGN] / max(self.presence, 1e-9))
 
-    @property
+    @cached_property
     def faces(self) -> Array:
         """If it is a whole tile of the game, the probability of each face."""
         return np.asarray(self.classes[:HIDDEN] / self.classes[:HIDDEN].sum())
 
-    @property
+    @cached_property
     def plain(self) -> bool:
         """Whether it is a whole domino whose class is beyond doubt."""
         return bool(max(self.classes[:HIDDEN].max(), self.classes[FOREIGN]) > _PLAIN)
