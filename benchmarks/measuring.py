@@ -31,7 +31,10 @@ def twelve_megapixels(seed: int = 0) -> tuple[bytes, Round]:
     camera = replace(
         camera, size=size, zoom=camera.zoom * scale, shift=(camera.shift[0] * scale, camera.shift[1] * scale)
     )
-    return to_jpeg(from_jpeg(table.photograph(camera).jpeg), 90), table.round
+    pixels = from_jpeg(table.photograph(camera).jpeg)
+    # A sensor's grain is most of a phone's file.
+    grainy = (pixels + table.rng.normal(0, 4, (*pixels.shape[:2], 1))).clip(0, 255).astype(np.uint8)
+    return to_jpeg(grainy, 90), table.round
 
 
 def seconds(work: Callable[[], object]) -> float:

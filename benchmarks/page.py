@@ -22,6 +22,7 @@ from tests.laptop import Laptop
 from tests.serving import Phone, Server
 from vision.internal import limits
 
+_LINK = 10e6 / 8  # bytes a second
 # Timed inside the page, from the event to the frame after the next redraw.
 _STOPWATCH = """event => { window.lap = new Promise(done => addEventListener(event, () => {
     const start = performance.now();
@@ -40,6 +41,7 @@ def main() -> None:
         with Server(Path(scratch, "uploads")) as server:
             (photo := Path(scratch, "round.jpg")).write_bytes(twelve_megapixels()[0])
             _in_the_browser(server, browser.new_page(viewport={"width": 390, "height": 844}), photo)
+            _over_a_slow_link(server, browser.new_page(viewport={"width": 390, "height": 844}), photo)
             _five_phones(server)
             _many_uploads(server, photo.read_bytes())
             _table_follows(server, browser.new_page(), photo.read_bytes())
@@ -103,6 +105,24 @@ def _in_the_browser(server: Server, page: Page, photo: Path) -> None:
             f"{limit} s",
             max(times) < limit,
         )
+
+
+def _over_a_slow_link(server: Server, page: Page, photo: Path) -> None:
+    """The camera's photos are shrunk before they are sent, and the gallery's are not."""
+    page.goto(f"{server.url}/table")
+    page.wait_for_selector("[data-sample]")
+    link = {"offline": False, "latency": 10, "downloadThroughput": _LINK, "uploadThroughput": _LINK}
+    page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", link)
+    times: dict[str, list[float]] = {"#camera": [], "#gallery": []}
+    for chooser in list(times) * 5:
+        page.evaluate(_STOPWATCH, "change")
+        page.set_input_files(chooser, photo)
+        times[chooser].append(page.evaluate("lap"))
+        page.wait_for_selector("#payout")
+    page.close()
+    shrunk, whole = map(statistics.median, times.values())
+    measure = f"shutter to payout at 10 Mbit/s, with a {photo.stat().st_size / 1e6:.1f} MB photo"
+    row(measure, f"{shrunk:.2f} s; {whole:.2f} s if it is not shrunk", "quicker shrunk", shrunk < whole)
 
 
 def _five_phones(server: Server) -> None:

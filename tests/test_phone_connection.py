@@ -2,8 +2,10 @@
 
 import re
 import time
+from io import BytesIO
 
 import pytest
+from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from scorer import settle
@@ -185,3 +187,21 @@ def test_back_steps_over_a_draft_that_is_closed(visit, button):
             expect(screen.page.locator("main")).not_to_have_text(before, use_inner_text=True)
             expect(screen.settled().page.get_by_role("alert")).to_have_count(0)
     expect(screen.page.locator("h1")).to_have_text("Rules")
+
+
+def test_a_large_photo_from_the_camera_is_sent_smaller_upright_and_settles(visit):
+    large = Image.open(BytesIO(photo_of()))
+    large = large.resize((large.width * 4032 // large.height, 4032)).transpose(Image.Transpose.ROTATE_90)
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    large.save(file := BytesIO(), "JPEG", quality=100, exif=exif)
+    screen = visit()
+    screen.page.evaluate("""() => { const send = fetch; window.fetch = (address, options) => {
+        window.sent = options?.body?.get?.('photo') ?? window.sent; return send(address, options); }; }""")
+    screen.photograph(file.getvalue())
+    size, width, height = screen.page.evaluate(
+        "createImageBitmap(sent).then(picture => [sent.size, picture.width, picture.height])"
+    )
+    assert size < file.tell() / 2
+    assert width / height == pytest.approx(large.height / large.width, abs=0.01)
+    expect(screen.page.locator("#payout")).to_be_visible()

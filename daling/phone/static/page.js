@@ -5,6 +5,7 @@ import { moveTo, onTravel } from "./places.js";
 import { dialog, formName } from "./screen.js";
 import { ask } from "./server.js";
 import { chooseLanguage, complain, refresh, settings, start, submit, travel } from "./session.js";
+import { shrunk } from "./shrink.js";
 import { tapOf } from "./taps.js";
 
 const STOP_TIMEOUT_MS = 5000;
@@ -68,9 +69,10 @@ addEventListener("keydown", (event) => {
 });
 
 for (const input of document.querySelectorAll("body > input[type=file]")) {
-  input.addEventListener("change", () => {
-    if (input.files.length) upload([...input.files], pickedFor);
+  input.addEventListener("change", async () => {
+    const [files, query] = [[...input.files], pickedFor];
     input.value = pickedFor = "";
+    if (files.length) upload(input.id === "camera" ? await Promise.all(files.map(shrunk)) : files, query);
   });
 }
 
