@@ -1,5 +1,6 @@
-"""Photo to payout against stock Ultralytics: python -m benchmarks.photo."""
+"""Photo to payout against stock Ultralytics, on a mix of rendered rounds."""
 
+import argparse
 import compileall
 import json
 import os
@@ -7,18 +8,25 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
+from functools import partial
+from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image
 
-from benchmarks.measuring import heading, in_new_processes, medians, row, twelve_megapixels
-from scorer import Round, format_round, settle, to_json
+from benchmarks.measuring import heading, in_new_processes, medians, row
+from scorer import DoubtfulRoundError, Round, format_round, settle, to_json
 from vision import read_round
 from vision.inspection import inspect_photo
 from vision.networks.runtime import load_networks
 from vision.photos.photo import Photo
+from vision.training.evaluate.trials import Mark, trial
 from vision.training.fit.detector import keep_ultralytics_offline
 
+_FAIR_ROUNDS, _SPOILED_ROUNDS = 32, 8
+_LONG_SIDE = 4032
 _DALING = "from daling.cli import main; sys.exit(main(sys.argv[1:]))"
 _STOCK = "from ultralytics import YOLO; YOLO(sys.argv[1]).predict(sys.argv[2], imgsz=1024, verbose=False)"
 # On a CPU, stock's warm-up only imports torchvision, which does not load beside every build of torch.
@@ -29,60 +37,84 @@ AutoBackend.warmup = lambda *_, **__: None
 _HEAVY = ("numpy", "cv2", "PIL", "onnxruntime", "streamlit", "starlette")
 
 
+class Case(NamedTuple):
+    photo: Path
+    round: Round
+    mark: Mark
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.photo", description=__doc__)
+    parser.add_argument("stock", type=Path, help="the yolo26n-obb weights that benchmarks.rival trained")
+    parser.add_argument("--seed", type=int, default=2033, help="another gives fresh rounds")
+    options = parser.parse_args()
     keep_ultralytics_offline()
-    jpeg, played = twelve_megapixels()
     with tempfile.TemporaryDirectory() as scratch:
-        photo, weights = Path(scratch, "round.jpg"), Path(scratch, "stock.pt")
-        photo.write_bytes(jpeg)
-        assert sorted(settle(read_round(photo).to_round()).net) == sorted(settle(played).net)
-        print(f"The photo is {len(jpeg) / 1e6:.1f} MB; cores: {os.cpu_count()}. {_stages(photo)}\n")
+        cases = [_case(Path(scratch), options.seed, number, False) for number in range(_FAIR_ROUNDS)]
+        # A step of 3 takes in most kinds of spoiling.
+        cases += [_case(Path(scratch), options.seed, 3 * n + 1, True) for n in range(_SPOILED_ROUNDS)]
+        size = statistics.median(case.photo.stat().st_size for case in cases)
+        print(f"The median photo is {size / 1e6:.1f} MB; cores: {os.cpu_count()}. {_stages(cases)}\n")
+        usual = _loaded(cases, options.stock)
         heading()
-        _loaded(photo, weights)
-        _new_process(photo, weights)
-        _typed_and_batches(photo, played)
+        _new_process(usual.photo, options.stock)
+        _typed_and_batches(usual.photo, usual.round)
 
 
-def _stages(path: Path) -> str:
-    [opening] = medians(lambda: Photo(path))
-    runs = [inspect_photo(Photo(path), load_networks()).seconds for _ in range(9)]
-    steps = {"open": opening} | {step: statistics.median(run[step] for run in runs) for step in runs[0]}
-    return f"By step: {', '.join(f'{step} {1000 * time:.0f} ms' for step, time in steps.items())}."
+def _case(folder: Path, seed: int, number: int, spoiled: bool) -> Case:
+    """A rendered round, enlarged to 12 MP."""
+    attempt = trial(seed, number, spoiled)
+    picture, path = Image.open(BytesIO(attempt.photos[0])), folder / f"{attempt.name}.jpg"
+    width, height = (side * _LONG_SIDE // max(picture.size) for side in picture.size)
+    picture.resize((width, height), Image.Resampling.BICUBIC).save(path, quality=90)
+    return Case(path, attempt.round, attempt.mark(read_round(path)))
 
 
-def _loaded(photo: Path, weights: Path) -> None:
+def _stages(cases: list[Case]) -> str:
+    steps = {"open": [medians(partial(Photo, case.photo), repeats=1)[0] for case in cases]}
+    for case in cases:
+        for step, time in inspect_photo(Photo(case.photo), load_networks()).seconds.items():
+            steps.setdefault(step, []).append(time)
+    parts = [f"{step} {1000 * statistics.median(times):.0f} ms" for step, times in steps.items()]
+    return f"By step: {', '.join(parts)}."
+
+
+def _loaded(cases: list[Case], weights: Path) -> Case:
+    """Prints the times with the models loaded, and returns the settled photo whose time is the median."""
     import torch
     from ultralytics import YOLO
     from ultralytics.nn.autobackend import AutoBackend
 
-    # Untrained weights run the same network. They find nothing, which spares stock its NMS.
-    YOLO("yolo26n-obb.yaml").save(weights)
     model = YOLO(weights)
     AutoBackend.warmup = lambda *_, **__: None  # it would run once, before the timing
 
-    def stock(threads: int) -> None:
+    def ours(photo: Path) -> None:
+        with suppress(DoubtfulRoundError):
+            settle(read_round(photo).to_round())
+
+    def pillow(photo: Path) -> None:
+        Image.open(photo).convert("RGB")
+
+    def stock(threads: int, photo: Path) -> None:
         torch.set_num_threads(threads)
         model.predict(photo, imgsz=1024, verbose=False)
 
-    ours, pillow, *stocks = medians(
-        lambda: settle(read_round(photo).to_round()),
-        lambda: Image.open(photo).convert("RGB"),
-        lambda: stock(1),
-        lambda: stock(os.cpu_count() or 1),
-    )
-    best = min(stocks)
-    row(
-        "one photo, against stock",
-        f"{best / ours:.1f}× as fast: {ours * 1000:.0f} ms to {best * 1000:.0f} ms",
-        "3×",
-        best >= 3 * ours,
-    )
-    row(
-        "one photo, against Pillow's decoding",
-        f"{pillow / ours:.1f}× as fast: Pillow takes {pillow * 1000:.0f} ms",
-        "1×",
-        ours <= pillow,
-    )
+    by_threads = {count: partial(stock, count, cases[0].photo) for count in (1, os.cpu_count() or 1)}
+    _, threads = min(zip(medians(*by_threads.values(), repeats=3), by_threads, strict=True))
+    works = (ours, partial(stock, threads), pillow)
+    times = {case: medians(*(partial(work, case.photo) for work in works), repeats=3) for case in cases}
+
+    settled = [case for case in cases if case.mark != "check"]
+    kinds = {"all": cases, "settled": settled, "ending in a check": [c for c in cases if c not in settled]}
+    print("| photos | count | ours | our slowest | stock | Pillow's decoding | as fast as stock |")
+    print("| --- | --- | --- | --- | --- | --- | --- |")
+    for kind, members in kinds.items():
+        own, stocks, decodes = ([1000 * times[case][work] for case in members] for work in range(len(works)))
+        usual = [statistics.median(column) for column in (own, stocks, decodes)]
+        cells = " | ".join(f"{time:.0f} ms" for time in (usual[0], max(own), *usual[1:]))
+        print(f"| {kind} | {len(members)} | {cells} | {usual[1] / usual[0]:.1f}× |")
+    print(f"\nWrong: {sum(case.mark == 'wrong' for case in cases)}.\n")
+    return sorted(settled, key=lambda case: times[case][0])[len(settled) // 2]
 
 
 def _new_process(photo: Path, weights: Path) -> None:

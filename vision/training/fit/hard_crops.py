@@ -46,5 +46,6 @@ def _misses(pips: nn.Module, crops: Crops) -> Array:
     pips.train()
     classes = logits[:, :CLASS_COUNT].cpu().softmax(dim=1).double().numpy()
     classes[np.arange(len(classes)), crops.classes] = 0
-    classes[np.ix_(np.isin(crops.classes, _FEATURELESS), _FEATURELESS)] *= 1 - _SHARE_FORGIVEN
+    featureless = np.flatnonzero(np.isin(crops.classes, _FEATURELESS))
+    classes[featureless[:, None], _FEATURELESS] *= 1 - _SHARE_FORGIVEN
     return np.asarray(classes.sum(axis=1))

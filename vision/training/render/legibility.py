@@ -40,4 +40,4 @@ def faintest_pip(pixels: Array, camera: Camera, tile: Slab) -> float:
         differences = np.linalg.norm(colours_at(_OUTSIDE * radius + (x, y)) - paint, axis=1)
         # The median, since a neighbouring pip or the tile's edge may reach into the ring.
         contrasts.append(float(np.median(differences)))
-    return min(contrasts)
+    return min(contrasts, default=np.inf)
