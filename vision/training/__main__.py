@@ -35,7 +35,7 @@ def main() -> None:
     parser.add_argument("--scenes", type=int, default=5400, help="to train on; a quarter as many calibrate")
     parser.add_argument("--rounds", type=int, default=150, help="whole photos, to cut further scenes from")
     parser.add_argument("--detector-steps", type=int, default=4500, help="of 12 scenes each")
-    parser.add_argument("--classifier-steps", type=int, default=5500, help="of 96 crops each")
+    parser.add_argument("--classifier-steps", type=int, default=5500, help="of 80 crops each")
     options = parser.parse_args()
     _keep_recipe(options)
     os.environ.update(WORKER_ENVIRONMENT)
