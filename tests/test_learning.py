@@ -75,7 +75,11 @@ def test_learning_resumes_and_writes_weights_that_read_a_round(daling, saved, tm
     daling("label", *(saved(labelled_photo(seed)[0], f"{seed}.jpg") for seed in (0, 1)), "--out", dataset)
     command = ["learn", str(dataset), "--out", str(out), "--steps", "4"]
     with subprocess.Popen(
-        [sys.executable, "-m", "daling", *command], stderr=subprocess.PIPE, text=True
+        [sys.executable, "-m", "daling", *command],
+        stderr=subprocess.PIPE,
+        text=True,
+        # A test run in the background ignores Ctrl-C, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as first:
         while first.poll() is None and not (out / "unfinished/scenes/1.npz").exists():
             time.sleep(0.1)

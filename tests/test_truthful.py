@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 from daling.ledger.file import Ledger
 from daling.phone.taps import tap_for
 from tests import browsing
-from tests.truthful.evenings import KINDS, Page, plans, play, scene_for
+from tests.truthful.evenings import KINDS, Page, Plan, plans, play, scene_for
 
 EACH_KIND_ONCE = list(plans(seed=3, count=len(KINDS), evening=KINDS))
 scene = cache(scene_for)
@@ -69,3 +69,9 @@ def test_two_short_evenings_record_the_right_chips(tmp_path):
 def test_each_kind_of_round_is_paid_rightly_in_a_browser(browser, server):
     with browsing.visits(browser, server) as visit:
         assert wrongly_paid(BrowserPage(Ledger(server.folder), visit()), EACH_KIND_ONCE) == []
+
+
+def test_a_spare_does_not_take_the_place_of_a_tile_that_glints(tmp_path):
+    plan = Plan((2032, 355), "spare tile", 14, ("Ann", "Bo", "Cy"), begins_an_evening=True, named=True)
+    result = play(Page(Ledger(tmp_path)), plan, scene_for(plan))
+    assert (result.right, result.trouble) == (True, "")

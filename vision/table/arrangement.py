@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from vision.geometry import Array, overhang
+import numpy as np
+
+from vision.geometry import Array, centres, mapped, overhang
 from vision.table.face_down import face_down_hands, with_backs_as_stand_ins
 from vision.table.groups import Hand
-from vision.table.layout import Fault, lay_out
+from vision.table.layout import Fault, Layout, lay_out
 from vision.table.seating import seat
 from vision.table.spacing import Spacing, Tiles
 from vision.tiles.classify import outlines_of
 from vision.tiles.findings import Findings
+from vision.tiles.plane import Plane
+from vision.tiles.unread import BESIDE
 
 
 @dataclass
@@ -45,6 +49,7 @@ def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_t
     layout = lay_out(spacing, room_to_the_frame=-overhang(outlines, findings.size))
     if layout.faults:
         layout = with_backs_as_stand_ins(layout, spacing, findings, findings.plane)
+    layout.faults += _hands_beside_unread_tiles(layout, findings, findings.plane)
     hands, arrangement.clockwise = seat(layout, outlines, findings.plane)
     arrangement.hands += [tuple(map(renumbered, hand)) for hand in hands]
     arrangement.loose += renumbered(layout.loose)
@@ -57,3 +62,17 @@ def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_t
         arrangement.faults.append(Fault("unclear-table", renumbered(layout.table)))
     else:
         arrangement.table += renumbered(layout.table)
+
+
+def _hands_beside_unread_tiles(layout: Layout, findings: Findings, plane: Plane) -> list[Fault]:
+    """Such a hand may lack that tile, and be whole only because a spare lies near it."""
+    middles = mapped(centres(outlines_of(findings.tiles)), plane.overhead)
+    points = mapped(np.array([patch.point for patch in findings.unread]).reshape(-1, 2), plane.overhead)
+    beside = (np.linalg.norm(middles[:, None] - points, axis=2) < BESIDE).any(axis=1)
+    at_fault = {tile for fault in layout.faults for tile in fault.tiles}
+    hands = [sum(hand, ()) for hand in layout.hands]
+    return [
+        Fault("unclear-groups", hand)
+        for hand in hands
+        if beside[list(hand)].any() and at_fault.isdisjoint(hand)
+    ]

@@ -61,7 +61,7 @@ def find_tiles(photo: Photo, networks: Networks) -> Findings:
 
     backs = _backs(photo, look.face_down, dominoes, plane, networks)
     patches = look.area.unexplained(np.concatenate([outlines_of(dominoes), backs]), photo.size)
-    unread = unread_patches(photo, patches, rejected, plane, networks)
+    unread = unread_patches(photo, patches, outlines_of(dominoes), rejected, plane, networks)
     foreign = [one for one in dominoes if one.foreign > 0.5]
     tiles = [one for one in dominoes if one not in foreign]
     if painted := is_painted(tiles):

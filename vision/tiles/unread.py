@@ -20,10 +20,18 @@ _AGREEMENT = 0.6
 # In widths: how near a patch's middle a sighting must lie to speak for it.
 _ON_THE_PATCH = 1.3
 _MOST_PATCHES = 12
+_EVEN_ODDS, _PART_OF_A_TILE = 0.5, 0.3
+# In widths, from middle to middle: how far apart the groups of a loosely laid hand can lie.
+BESIDE = 5
 
 
 def unread_patches(
-    photo: Photo, patches: list[Patch], rejected: list[Sighting], plane: Plane, networks: Networks
+    photo: Photo,
+    patches: list[Patch],
+    tiles: Array,
+    rejected: list[Sighting],
+    plane: Plane,
+    networks: Networks,
 ) -> list[Patch]:
     patches = patches[:_MOST_PATCHES]
     if not patches:
@@ -38,7 +46,12 @@ def unread_patches(
     # A probe lies askew on whatever is there, so only the detector's own outlines can show a cut tile.
     hidden = [one.classes[HIDDEN] * (one.score > 0) for one in sightings]
     cut = ((on_patch * hidden).max(axis=1) > _AGREEMENT) & [patch.at_the_frame for patch in patches]
-    unread = (totals > _TOO_LARGE_FOR_CLUTTER) | (blurred & (totals > 1)) | cut
+    # A tile that was only just refused may be a hand's, whose place a spare beside it would take.
+    near_miss = [min(one.presence, one.score) > _EVEN_ODDS for one in sightings]
+    beside_a_tile = _distances(points, centres(tiles), plane).min(axis=1) < BESIDE
+    marked = [patch.tiles > _PART_OF_A_TILE for patch in patches]
+    refused = (on_patch & near_miss).any(axis=1) & beside_a_tile & marked
+    unread = (totals > _TOO_LARGE_FOR_CLUTTER) | (blurred & (totals > 1)) | cut | refused
     return [patch for patch, counts in zip(patches, unread, strict=True) if counts]
 
 
