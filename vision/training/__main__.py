@@ -8,13 +8,13 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from vision.training.data.mining import false_finds_path, mine_false_finds
+from vision.training.data.mining import errors_path, mine_errors
 from vision.training.data.store import Stream, render_scenes
 from vision.training.environment import WORKER_ENVIRONMENT
 
 # Training pauses at these shares of its steps to collect the detector's mistakes.
-_PAUSES = (0.05,)
-_SCENES_A_CALIBRATION_SCENE = 4
+_PAUSES = (0.02, 0.45)
+_SCENES_A_CALIBRATION_SCENE = 10
 
 
 def main() -> None:
@@ -31,11 +31,11 @@ def main() -> None:
     parser.add_argument(
         "--start", type=Path, help="a models folder to go on from, in place of random weights"
     )
-    parser.add_argument("--seed", type=int, default=3, help="for the scenes and the first weights")
-    parser.add_argument("--scenes", type=int, default=5400, help="to train on; a quarter as many calibrate")
-    parser.add_argument("--rounds", type=int, default=150, help="whole photos, to cut further scenes from")
-    parser.add_argument("--detector-steps", type=int, default=4500, help="of 12 scenes each")
-    parser.add_argument("--classifier-steps", type=int, default=5500, help="of 80 crops each")
+    parser.add_argument("--seed", type=int, default=4, help="for the scenes and the first weights")
+    parser.add_argument("--scenes", type=int, default=14000, help="to train on; a tenth as many calibrate")
+    parser.add_argument("--rounds", type=int, default=1000, help="whole photos, to cut further scenes from")
+    parser.add_argument("--detector-steps", type=int, default=22000, help="of 12 scenes each")
+    parser.add_argument("--classifier-steps", type=int, default=26000, help="of 80 crops each")
     options = parser.parse_args()
     _keep_recipe(options)
     os.environ.update(WORKER_ENVIRONMENT)
@@ -64,7 +64,7 @@ def _train(options: argparse.Namespace) -> None:
     shards = render(Stream.TRAINING, options.scenes)
     shards += render(Stream.WINDOWS, options.rounds)
     for number, share in enumerate((*_PAUSES, 1)):
-        if false_finds_path(options.run, number).exists():
+        if errors_path(options.run, number).exists():
             continue
         stage = Stage(
             options.run,
@@ -82,7 +82,7 @@ def _train(options: argparse.Namespace) -> None:
             for job in jobs:
                 job.result()
             if share < 1:
-                mine_false_finds(pool, options.run, shards, number)
+                mine_errors(pool, options.run, shards, number)
 
     from vision.training.fit.calibrate import calibrate
 

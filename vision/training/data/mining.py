@@ -1,61 +1,90 @@
-"""Collects what a half-trained detector takes for tiles, so that the classifier learns to refuse it."""
+"""A half-trained detector's errors: outlines for the classifier to refuse, and scenes to practise."""
 
 from concurrent.futures import Executor
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from tqdm import tqdm
 
-from vision.geometry import Array
-from vision.networks.encodings import brighten
+from vision.geometry import Array, in_tile_frame, overhang, widths
+from vision.networks.encodings import BACK, CELL, brighten
 from vision.networks.session import Session
-from vision.tiles.detect import detect
+from vision.tiles.detect import Look, detect
+from vision.tiles.pooling import same_outlines
 from vision.tiles.views import View
 from vision.training.data.mistakes import off_tiles
 from vision.training.data.store import load_scenes
 from vision.training.data.views import VIEW
 from vision.training.render.light import from_jpeg
 from vision.training.render.practice import SIDE
+from vision.training.render.scene import Scene
 
-_LEAST_SCORE = 0.15
+_LEAST_SCORE, _FIRM_SCORE = 0.15, 0.4
+# In a scene's pixels: the widths at which recognition shows tiles to the detector.
+_USUAL_WIDTHS = (24, 56)
+# The area map may spill this far from a tile's middle, in its widths and lengths.
+_SPILL = 0.9
+_CELLS_AN_ERROR = 4
 
 
-def mine_false_finds(pool: Executor, run: Path, shards: list[Path], stage: int) -> None:
-    found = pool.map(partial(_mine_shard, run / "models/detector.onnx"), shards)
-    by_scene = [
-        outlines
-        for shard in tqdm(found, "false finds", len(shards), unit="shard", mininterval=2)
-        for outlines in shard
-    ]
+class Errors(NamedTuple):
+    """Each list has an item for each scene."""
+
+    false_finds: list[Array]  # outlines where no tile lies
+    rates: list[float]  # firm false finds, missed tiles and stray marks on the area map, for each tile
+
+
+def mine_errors(pool: Executor, run: Path, shards: list[Path], stage: int) -> None:
+    false_finds, rates = list[Array](), list[float]()
+    by_shard = pool.map(partial(_mine_shard, run / "models/detector.onnx"), shards)
+    for errors in tqdm(by_shard, "errors", len(shards), unit="shard", mininterval=2):
+        false_finds += errors.false_finds
+        rates += errors.rates
     draft = run / "draft.npz"
-    np.savez(
-        draft,
-        scenes=np.repeat(np.arange(len(by_scene)), list(map(len, by_scene))),
-        outlines=np.concatenate(by_scene),
-    )
-    draft.replace(false_finds_path(run, stage))
+    scenes = np.repeat(np.arange(len(rates)), list(map(len, false_finds)))
+    np.savez(draft, scenes=scenes, outlines=np.concatenate(false_finds), rates=rates)
+    draft.replace(errors_path(run, stage))
 
 
-def false_finds_path(run: Path, stage: int | str) -> Path:
-    return run / f"false-finds-{stage}.npz"
+def errors_path(run: Path, stage: int | str) -> Path:
+    return run / f"errors-{stage}.npz"
 
 
-def load_false_finds(run: Path, scene_count: int) -> list[Array]:
+def load_errors(run: Path, scene_count: int) -> Errors:
+    """The false finds of every stage, and the rates of the latest."""
     by_scene: list[list[Array]] = [[] for _ in range(scene_count)]
-    for path in sorted(run.glob(false_finds_path(run, "*").name)):
-        with np.load(path) as found:
-            for scene, outline in zip(found["scenes"], found["outlines"], strict=True):
+    rates = [0.0] * scene_count
+    for path in sorted(run.glob(errors_path(run, "*").name)):
+        with np.load(path) as stage:
+            rates = stage["rates"].tolist()
+            for scene, outline in zip(stage["scenes"], stage["outlines"], strict=True):
                 by_scene[scene].append(outline)
-    return [np.array(outlines).reshape(-1, 4, 2) for outlines in by_scene]
+    return Errors([np.array(outlines).reshape(-1, 4, 2) for outlines in by_scene], rates)
 
 
-def _mine_shard(weights: Path, shard: Path) -> list[Array]:
+def _mine_shard(weights: Path, shard: Path) -> Errors:
     cv2.setNumThreads(1)
-    detector, by_scene = Session(weights, threads=1), []
+    detector, errors = Session(weights, threads=1), Errors([], [])
     for scene in load_scenes([shard]):
         pixels = brighten(cv2.resize(from_jpeg(scene.jpeg), (VIEW, VIEW)))
-        outlines, scores = detect(View(pixels, np.diag([SIDE / VIEW, SIDE / VIEW, 1])), detector).face_up
-        by_scene.append(off_tiles(scene, outlines[scores > _LEAST_SCORE]))
-    return by_scene
+        look = detect(View(pixels, np.diag([SIDE / VIEW, SIDE / VIEW, 1])), detector)
+        outlines, scores = look.face_up
+        errors.false_finds.append(off_tiles(scene, outlines[scores > _LEAST_SCORE]))
+        errors.rates.append(_error_rate(scene, look))
+    return errors
+
+
+def _error_rate(scene: Scene, look: Look) -> float:
+    firm = look.face_up.outlines[look.face_up.scores > _FIRM_SCORE]
+    face_up, sizes = scene.labels != BACK, widths(scene.outlines)
+    due = face_up & (sizes > _USUAL_WIDTHS[0]) & (sizes < _USUAL_WIDTHS[1])
+    due &= (scene.covered < 0.1) & (scene.blurred < 0.1) & (overhang(scene.outlines, (SIDE, SIDE)) < 0)
+    missed = ~same_outlines(scene.outlines[due], firm).any(axis=1)
+    marks = (np.argwhere(look.area.shares > _FIRM_SCORE)[:, ::-1] + 0.5) * CELL * SIDE / VIEW
+    on_a_tile = (np.abs(in_tile_frame(scene.outlines[face_up], marks)) < _SPILL).all(axis=2).any(axis=0)
+    count = len(off_tiles(scene, firm)) + missed.sum() + (~on_a_tile).sum() / _CELLS_AN_ERROR
+    # Every crowded scene has some, and one false find on a bare table is the graver fault.
+    return float(count / (1 + len(scene.outlines)))

@@ -11,7 +11,7 @@ from vision.training.render.paint import spread
 from vision.training.render.scene import Scene
 
 # An unpainted set is a Western one, and those are the hardest to read.
-_UNPAINTED_ODDS = 2
+_UNPAINTED_ODDS = 1.4
 
 
 def odds_of(scenes: Sequence[Scene]) -> Array:

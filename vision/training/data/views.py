@@ -24,6 +24,9 @@ _WIDEST_TILE = 46
 _LEAST_TO_OUTLINE = 0.3
 # Blurred and cut tiles are rare, and they are what the area map is for.
 _CUT_AREA_WEIGHT, _BLURRED_AREA_WEIGHT = 2, 4
+# In errors for each tile. More is as likely to mean a scene that nobody could read.
+_HIGHEST_RATE = 0.3
+_ODDS_OF_THE_HARDEST = 2
 _CELLS_A_SIDE = VIEW // CELL
 _CELLS = np.stack(np.meshgrid(*[(np.arange(_CELLS_A_SIDE) + 0.5) * CELL] * 2), axis=-1).reshape(-1, 2)
 
@@ -40,8 +43,12 @@ class Views(NamedTuple):
     area_weights: Array
 
 
-def view_batches(rng: Generator, scenes: Sequence[Scene], size: int) -> Iterator[Views]:
-    odds = odds_of(scenes)
+def view_batches(
+    rng: Generator, scenes: Sequence[Scene], error_rates: Sequence[float], size: int
+) -> Iterator[Views]:
+    """A scene in which the detector has erred is drawn more often."""
+    odds = odds_of(scenes) * (1 + _ODDS_OF_THE_HARDEST * np.minimum(np.divide(error_rates, _HIGHEST_RATE), 1))
+    odds /= odds.sum()
     while True:
         views = [_view(rng, scenes[number]) for number in rng.choice(len(scenes), size, p=odds)]
         yield Views(*map(np.stack, zip(*views, strict=True)))

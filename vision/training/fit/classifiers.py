@@ -49,7 +49,7 @@ class Classifiers(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        pip_layers = [(16, 4, 2), (32, 3, 1), (48, 3, 2), (48, 3, 1), (64, 3, 2), (64, 3, 1)]
+        pip_layers = [(32, 4, 2), (32, 3, 1), (64, 3, 2), (64, 3, 1), (96, 3, 2), (96, 3, 1)]
         self.pips = CropNet(pip_layers, 160, CLASS_COUNT + 6)
         self.colour = CropNet([(16, 4, 2), (32, 3, 2), (32, 3, 2), (32, 3, 1)], 64, len(RED_COUNTS))
 

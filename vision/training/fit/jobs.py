@@ -9,18 +9,19 @@ from pathlib import Path
 import cv2
 import torch
 from numpy.random import Generator
-from safetensors.torch import load_model, save_file
+from safetensors.torch import save_file
 from torch import nn
 
 from vision.networks.encodings import CROP_HEIGHT, CROP_WIDTH
 from vision.training.data.crops import Crops, crop_batches
-from vision.training.data.mining import load_false_finds
+from vision.training.data.mining import load_errors
 from vision.training.data.store import load_scenes
 from vision.training.data.views import VIEW, view_batches
 from vision.training.fit.classifiers import Classifiers, classifier_loss
 from vision.training.fit.detector import Detector, detector_loss
 from vision.training.fit.hard_crops import CROPS_TO_TRY, hard_crops
 from vision.training.fit.loop import PEAK_RATE, fit
+from vision.training.fit.start import start_from
 
 SCENES_A_STEP = 12
 
@@ -43,8 +44,10 @@ def train_detector(stage: Stage, steps: int) -> None:
     model = Detector()
     _use_threads(stage.threads)
     if stage.start:
-        load_model(model, stage.start / "detector.safetensors")
-    batches = partial(view_batches, scenes=list(load_scenes(stage.shards)), size=SCENES_A_STEP)
+        start_from(model, stage.start / "detector.safetensors")
+    scenes = list(load_scenes(stage.shards))
+    error_rates = load_errors(stage.run, len(scenes)).rates
+    batches = partial(view_batches, scenes=scenes, error_rates=error_rates, size=SCENES_A_STEP)
     pause = round(steps * stage.share)
     fit(model, detector_loss, batches, stage.run / "detector.pt", stage.seed, steps, pause, stage.peak_rate)
     export_detector(model, stage.run / "models")
@@ -56,9 +59,9 @@ def train_classifiers(stage: Stage, steps: int) -> None:
     _use_threads(stage.threads)
     if stage.start:
         for name, network in model.named_children():
-            load_model(network, stage.start / f"{name}.safetensors")
+            start_from(network, stage.start / f"{name}.safetensors")
     scenes = list(load_scenes(stage.shards))
-    false_finds = load_false_finds(stage.run, len(scenes))
+    false_finds = load_errors(stage.run, len(scenes)).false_finds
 
     def batches(rng: Generator) -> Iterator[Crops]:
         return hard_crops(rng, model.pips, crop_batches(rng, scenes, false_finds, CROPS_TO_TRY))

@@ -17,7 +17,7 @@ from vision.networks.errors import ModelsError
 from vision.networks.manifest import CALIBRATION, MANIFEST, NETWORK_FILES, read_manifest, write_manifest
 from vision.networks.runtime import SHIPPED, load_networks
 from vision.networks.stock import StockDetector
-from vision.training.data.mining import false_finds_path, mine_false_finds
+from vision.training.data.mining import errors_path, mine_errors
 from vision.training.fit.calibrate import calibrate
 from vision.training.learn.own_set import OwnSet
 from vision.training.learn.photos import study
@@ -82,10 +82,10 @@ def learn(examples: Sequence[Example], out: Path, start: Path | None, steps: int
         raise DatasetError("Every labelled tile touches the edge of its photo. Add photos of whole tiles.")
     with two_workers() as pool:
         shards = render_mix(pool, run / "scenes", studies, own, steps)
-        if not false_finds_path(run, 0).exists():
+        if not errors_path(run, 0).exists():
             shutil.copyfile(start / "detector.onnx", run / "models/detector.onnx")
             if not keeps_detector:
-                mine_false_finds(pool, run, shards.training, 0)
+                mine_errors(pool, run, shards.training, 0)
         lengths = {"classifiers": steps} | (
             {} if keeps_detector else {"detector": ceil(steps * _DETECTOR_STEPS)}
         )

@@ -30,7 +30,7 @@ Place = tuple[float, float, float]  # x, y and angle
 
 
 def _any_set(rng: Generator, resolution: int) -> TileSet:
-    return TileSet(rng, pick(rng, MATERIALS, [3.4, 1.7, 0.8, 0.8, 3.3]), resolution)
+    return TileSet(rng, pick(rng, MATERIALS, [2.8, 1.4, 0.7, 0.9, 4.2]), resolution)
 
 
 def practice_scene(rng: Generator, make_set: Callable[[Generator, int], TileSet] = _any_set) -> Scene:
