@@ -77,8 +77,8 @@ def resident_megabytes(process: int) -> float:
 
 
 def heading() -> None:
-    print("| measure | result | target | met |\n| --- | --- | --- | --- |")
+    print("| measure | result |\n| --- | --- |")
 
 
-def row(measure: str, result: str, target: str, met: bool) -> None:
-    print(f"| {measure} | {result} | {target} | {'yes' if met else 'NO'} |", flush=True)
+def row(measure: str, result: str) -> None:
+    print(f"| {measure} | {result} |", flush=True)

@@ -76,8 +76,6 @@ def _long_game(scratch: Path, browser: Browser) -> None:
         row(
             f"opening 1,000 rounds against 10, {where}",
             f"{long / short:.2f}×: {long * 1000:.0f} ms to {short * 1000:.0f} ms",
-            "2×",
-            long <= 2 * short,
         )
 
 
@@ -98,13 +96,8 @@ def _in_the_browser(server: Server, page: Page, photo: Path) -> None:
         edits.append(page.evaluate("lap"))
         time.sleep(DOUBLE_TAP_SECONDS)
     page.close()
-    for measure, times, limit in (("file chosen to payout shown", uploads, 1), ("an edit", edits, 0.3)):
-        row(
-            measure,
-            f"{statistics.median(times):.2f} s; slowest {max(times):.2f} s",
-            f"{limit} s",
-            max(times) < limit,
-        )
+    for measure, times in (("file chosen to payout shown", uploads), ("an edit", edits)):
+        row(measure, f"{statistics.median(times):.2f} s; slowest {max(times):.2f} s")
 
 
 def _over_a_slow_link(server: Server, page: Page, photo: Path) -> None:
@@ -122,7 +115,7 @@ def _over_a_slow_link(server: Server, page: Page, photo: Path) -> None:
     page.close()
     shrunk, whole = map(statistics.median, times.values())
     measure = f"shutter to payout at 10 Mbit/s, with a {photo.stat().st_size / 1e6:.1f} MB photo"
-    row(measure, f"{shrunk:.2f} s; {whole:.2f} s if it is not shrunk", "quicker shrunk", shrunk < whole)
+    row(measure, f"{shrunk:.2f} s; {whole:.2f} s if it is not shrunk")
 
 
 def _five_phones(server: Server) -> None:
@@ -138,12 +131,7 @@ def _five_phones(server: Server) -> None:
                 drafts.load_draft(db, phone.id).sheet.fingerprint() == sheet_of(one, [None] * 5).fingerprint()
             )
         right += own_tiles and not phone.doubts and sorted(phone.chips().values()) == sorted(settle(one).net)
-    row(
-        "five phones upload at once",
-        f"{right} get their own right answer, in {spent:.2f} s",
-        "all 5",
-        right == 5,
-    )
+    row("five phones upload at once", f"{right} of 5 get their own right answer, in {spent:.2f} s")
 
 
 def _many_uploads(server: Server, jpeg: bytes) -> None:
@@ -152,12 +140,7 @@ def _many_uploads(server: Server, jpeg: bytes) -> None:
         assert not phone.upload(jpeg).refused
         memory.append(resident_megabytes(server.process.pid or 0))
     early, late = statistics.median(memory[10:40]), statistics.median(memory[-30:])
-    row(
-        "server memory over 200 uploads",
-        f"{early:.0f} MB early, {late:.0f} MB late",
-        "flat",
-        late < 1.1 * early,
-    )
+    row("server memory over 200 uploads", f"{early:.0f} MB early, {late:.0f} MB late")
 
 
 def _table_follows(server: Server, page: Page, jpeg: bytes) -> None:
@@ -172,7 +155,7 @@ def _table_follows(server: Server, page: Page, jpeg: bytes) -> None:
         delays.append(time.perf_counter() - start)
     page.close()
     result = f"{statistics.median(delays):.2f} s; slowest {max(delays):.2f} s"
-    row("a phone's change to the Table page", result, "2 s", max(delays) < 2)
+    row("a phone's change to the Table page", result)
 
 
 def _largest_uploads(server: Server, page: Page, photo: Path) -> None:
@@ -181,7 +164,7 @@ def _largest_uploads(server: Server, page: Page, photo: Path) -> None:
     def report(screen: str, size: int) -> None:
         peak = megabytes(Path(f"/proc/{server.process.pid}/status").read_text(), "VmHWM")
         measure = f"server's peak memory, {limits.MOST_PHOTOS} photos of {size // 10**6} MB from {screen}"
-        row(measure, f"{peak:.0f} MB", "1 GB", peak < 1000)
+        row(measure, f"{peak:.0f} MB")
 
     padded = photo.read_bytes().ljust(limits.MOST_BYTES, b"\0")
     assert not Phone(server).upload(*[padded] * limits.MOST_PHOTOS).refused

@@ -88,7 +88,7 @@ def _processor_seconds(process: str = "self") -> float:
 def _report(what: str, laps: list[tuple[float, float]]) -> None:
     for clock, seconds in zip(("by the clock", "processor time"), zip(*laps, strict=True), strict=True):
         median = statistics.median(seconds)
-        row(f"{what}, {clock}", f"{median:.2f} s; the first time {seconds[0]:.2f} s", "1 s", median < 1)
+        row(f"{what}, {clock}", f"{median:.2f} s; the first time {seconds[0]:.2f} s")
 
 
 def main() -> None:

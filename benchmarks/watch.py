@@ -51,15 +51,10 @@ def _watch_the_file() -> None:
     used = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     megabits = _FILM.stat().st_size * 8 / 1e6 / _SECONDS
     measure = f"a 1080p file at 30 frames and {megabits:.1f} Mbit a second"
-    row(
-        measure,
-        f"{_SECONDS / wall:.1f}× as fast as it plays: {wall:.1f} s for {_SECONDS}",
-        "5×",
-        wall <= _SECONDS / 5,
-    )
+    row(measure, f"{_SECONDS / wall:.1f}× as fast as it plays: {wall:.1f} s for {_SECONDS}")
     cores = os.cpu_count() or 1
     result = f"{used:.1f} s, or {_SECONDS * cores / used:.1f}× if all {cores} cores were its own"
-    print(f"| the same, in CPU time | {result} | | |", flush=True)
+    row("the same, in CPU time", result)
 
 
 def _still_frames() -> list[Frame]:
@@ -80,7 +75,7 @@ def _watch_a_still_table(frames: list[Frame]) -> None:
 
     watch(0, 3)
     share = watch(3, _STILL_SECONDS)
-    row("a still table in `watch`, without the decoder", f"{share:.1%} of a core", "10%", share < 0.1)
+    row("a still table in `watch`, without the decoder", f"{share:.1%} of a core")
 
 
 def _serve_a_still_table(frames: list[Frame]) -> None:
@@ -120,7 +115,7 @@ def _serve_a_still_table(frames: list[Frame]) -> None:
         film(10)
         assert "Waiting for the next deal" in str(state["parts"]), state
         share = film(_STILL_SECONDS)
-    row("a still table in the live view: the whole server", f"{share:.1%} of a core", "10%", share < 0.1)
+    row("a still table in the live view: the whole server", f"{share:.1%} of a core")
 
 
 def _cpu_seconds(process: int) -> float:

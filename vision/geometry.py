@@ -15,7 +15,11 @@ Array = NDArray[Any]
 # Makers' tiles run from 1.8 to 2.8 widths long, and a tilted photo does not tell which.
 USUAL_LENGTH = 2.4
 UNIT_CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
+# A point is never taken to lie nearer a homography's horizon than this.
+HORIZON = 0.05
 _QUARTERS = np.full(4, 0.25)
+_TO_CORNER = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+_FROM_CORNER = np.linalg.inv(_TO_CORNER)
 
 
 def centres(outlines: Array) -> Array:
@@ -67,10 +71,9 @@ def overhang(outlines: Array, size: tuple[int, int]) -> Array:
 def mapped(points: Array, homography: Array) -> Array:
     """Points (..., 2) through a homography. Those near or past its horizon land far away."""
     lifted = points @ homography[:, :2].T + homography[:, 2]
-    return np.asarray(lifted[..., :2] / lifted[..., 2:].clip(0.05))
+    return np.asarray(lifted[..., :2] / lifted[..., 2:].clip(HORIZON))
 
 
 def between_pixel_middles(homography: Array) -> Array:
     """The same mapping for OpenCV, which measures from the middle of the first pixel."""
-    to_corner = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
-    return np.asarray(np.linalg.inv(to_corner) @ homography @ to_corner)
+    return np.asarray(_FROM_CORNER @ homography @ _TO_CORNER)

@@ -34,11 +34,8 @@ RED_CLASS = np.array([RED_COUNTS.index(face.red_pips) for face in FACES])
 
 def brighten(pixels: Array) -> Array:
     """Lift a dim picture until its highlights are near white."""
-    sample = pixels[::5, ::5]
-    # Counting is quicker than ranking, and settles most pictures.
-    if np.count_nonzero(sample > 200) > 0.003 * sample.size + 2:
-        return pixels
-    highlight = float(np.percentile(sample, 99.7))
+    counts = np.bincount(pixels[::5, ::5].ravel(), minlength=256).cumsum()
+    highlight = int(np.searchsorted(counts, 0.997 * counts[-1]))
     return pixels if highlight > 200 else cv2.convertScaleAbs(pixels, alpha=220 / max(highlight, 30))
 
 

@@ -14,7 +14,10 @@ from vision.photos.limits import check_photo_count
 from vision.photos.sources import PhotoSource, open_source
 from vision.photos.srgb import to_srgb
 
-_FIRST_SIDE = 1000
+# A JPEG takes most of its time whatever size it is decoded to, so the first size suits nearly every table.
+_FIRST_SIDE = 1500
+# For a reduced copy, enlarging from this share of its size loses less than a second decode costs.
+_ENOUGH_OF_A_SIDE = 0.75
 # Even a tile a hundredth of the frame wide shows its pips at this size.
 _LARGEST_SIDE = 3000
 # What may stay in memory, at three bytes a pixel. Where a round has many photos, each shows few tiles.
@@ -53,10 +56,12 @@ class Photo:
 
     def reduced(self, long_side: float) -> Array:
         """The picture, halved until it is under twice this size. Halving is quick, and cannot alias."""
-        pixels = self.pixels(long_side * 0.9)
+        pixels, halvings = self.pixels(long_side * _ENOUGH_OF_A_SIDE), 0
         while max(pixels.shape[:2]) >= 2 * long_side and min(pixels.shape[:2]) >= 2:
-            height, width = pixels.shape[0] // 2, pixels.shape[1] // 2
-            pixels = cv2.resize(pixels, (width, height))
+            halvings += 1
+            if halvings == len(self._copies):
+                self._copies.append(cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2)))
+            pixels = self._copies[halvings]
         return pixels
 
     def _decode(self, file: PictureFile, long_side: int) -> None:
@@ -69,6 +74,7 @@ class Photo:
         # TIFF and HEIC are turned as they load, and then report no turn.
         orientation = _orientation_of(image)
         self._pixels: Array = np.asarray(_upright(to_srgb(image, self._shrink(image)), orientation))
+        self._copies = [self._pixels]  # each half the size of the one before
         self.size = full_size[::-1] if orientation in _SIDEWAYS_ORIENTATIONS else full_size
 
     def _shrink(self, image: Image.Image) -> int:

@@ -23,8 +23,8 @@ from vision.networks.runtime import Networks, softmax
 from vision.photos.photo import Photo
 from vision.tiles.detect import Detections
 
-# A tile is about this many pixels wide in a crop, so a finer decode adds nothing.
-_FULL_DETAIL = 24
+# A tile is 24 pixels wide in a crop. From this width up, a finer decode adds next to nothing.
+_FULL_DETAIL = 18
 # A crop that the pip classifier is this sure of, and would hardly move, is not looked at again.
 _PLAIN = 0.98
 _SMALL_NUDGE = 0.1
@@ -107,7 +107,8 @@ def classify(photo: Photo, detections: Detections, networks: Networks) -> list[S
 
 def ask_classifiers(photo: Photo, outlines: Array, networks: Networks) -> Answers:
     """Classify each outline; where that is not plain, correct the outline and look from both ends."""
-    pixels = photo.pixels(max(photo.size) * _FULL_DETAIL / widths(outlines).min())
+    # The very smallest outlines are mostly false.
+    pixels = photo.pixels(max(photo.size) * _FULL_DETAIL / np.sort(widths(outlines))[len(outlines) // 8])
     scale = np.divide(pixels.shape[1::-1], photo.size)
     answers, moved = _ask_once(pixels, outlines * scale, networks)
     classes = softmax(answers.pip_logits)
@@ -139,5 +140,5 @@ def _ask_once(pixels: Array, outlines: Array, networks: Networks) -> tuple[Answe
 
 def _shades(crops: Array) -> Array:
     """Only a dark face is washed out by a lamp, and there the darkest quarter is never pips."""
-    green_of_the_face = crops[:, 8:-8:2, 6:-6:2, 1]
-    return np.asarray(np.percentile(green_of_the_face, 25, axis=(1, 2)))
+    greens = np.sort(crops[:, 8:-8:2, 6:-6:2, 1].reshape(len(crops), -1), axis=1)
+    return np.asarray(greens[:, greens.shape[1] // 4], float)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.geometry import Array, from_axes, in_tile_frame, mapped, widths
+from vision.geometry import Array, axes, from_axes, mapped, widths
 from vision.networks.encodings import AREA, CELL, FACE_DOWN, FACE_UP, decode_axes
 from vision.networks.runtime import sigmoid
 from vision.networks.session import Network
@@ -66,17 +66,21 @@ def detect(view: View, detector: Network) -> Look:
 def _merge_votes(middles: Array, codes: Array, scores: Array) -> Detections:
     """Average the cells that describe one tile. The cells come best first."""
     outlines = from_axes(middles, decode_axes(codes))
-    unclaimed = is_tile_shaped(outlines)
-    leaders, votes = list[int](), list[Array]()
+    shaped = is_tile_shaped(outlines)
+    middles, codes, scores, outlines = middles[shaped], codes[shaped], scores[shaped], outlines[shaped]
+    # Each outline's frame, in which the cells that agree with it lie between -1 and 1.
+    frames = np.linalg.inv(axes(outlines)) / _SAME_TILE
+    leaders, votes, unclaimed = list[int](), list[Array](), np.ones(len(scores), bool)
     while unclaimed.any() and len(leaders) < _MOST_DETECTIONS:
         leader = int(unclaimed.argmax())
-        agree = (np.abs(in_tile_frame(outlines[leader], middles)) < _SAME_TILE).all(axis=1)
+        agree = np.abs((middles - middles[leader]) @ frames[leader]).max(axis=1) < 1
         leaders.append(leader)
-        votes.append((agree & unclaimed) * scores**_VOTE_SHARPNESS)
+        votes.append(agree & unclaimed)
         unclaimed &= ~agree
     if not leaders:
         return Detections(np.empty((0, 4, 2)), np.empty(0))
-    shares = np.array(votes) / np.sum(votes, axis=1, keepdims=True)
+    weights = np.array(votes) * scores**_VOTE_SHARPNESS
+    shares = weights / weights.sum(axis=1, keepdims=True)
     return Detections(from_axes(shares @ middles, decode_axes(shares @ codes)), scores[leaders])
 
 

@@ -4,20 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.geometry import USUAL_LENGTH, Array, axes, centres, from_axes, mapped, widths
+from vision.geometry import HORIZON, USUAL_LENGTH, Array, axes, centres, from_axes, mapped, widths
 
 # A sound outline's size and shape are within about this share of the set's.
 _USUAL_MISFIT = 0.1
 # A corner that is out of square is measured less exactly than a side, so it counts for less.
 _SKEW_WEIGHT = 0.7
 # Where the tiles cannot tell, the fit is drawn to a level table and the usual length. These weigh each of
-# the unknowns of `_plane_from` against one tile's misfit.
+# the unknowns of `_planes_from` against one tile's misfit.
 _PRIOR_WEIGHTS = np.array([1.5, 1.5, 0.001, 0.02, 0.02, 0.15])
-_STEPS = 12
+# The least misfit that is distrusted, step by step. It starts wide, or a few near tiles that agree with
+# one another would shut out the far ones.
+_TOLERANCES = (1.5, 1, 0.7, 0.5, 0.3, 0.18, *[_USUAL_MISFIT] * 7)
 # A step of the fit may change no unknown by more than this, or it could pass the horizon.
 _LONGEST_STEP = np.array([0.03, 0.03, 0.4, 0.4, 0.4, 0.2])
 # It ends once a step is this share of the longest.
-_SETTLED = 0.01
+_SETTLED = 0.02
+# In widths. Where all tiles lie one way, a stretched table with stubby tiles would fit them as well.
+_LENGTHS = np.array([1.75, 3])
 _SMALL_CHANGE = 1e-4
 # In widths: the little play that touching tiles have.
 _PLAY = 0.05
@@ -35,10 +39,7 @@ class Plane:
 
     def errors(self, outlines: Array) -> Array:
         """For each outline, its signed errors of width, of length and of squareness."""
-        across, along = axes(mapped(outlines, self.overhead)).transpose(1, 0, 2)
-        width, length = np.hypot(*across.T) + 1e-9, np.hypot(*along.T) + 1e-9
-        skew = (across * along).sum(axis=1) / (width * length)
-        return np.column_stack([np.log(width), np.log(length / self.length), skew * _SKEW_WEIGHT])
+        return _errors(mapped(outlines, self.overhead), self.length)
 
     def from_above(self, outlines: Array) -> Array:
         """Each outline on the table, with its own place and direction but the set's size and shape."""
@@ -63,12 +64,14 @@ class Plane:
         signs = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
         parallel = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]]) * (1 + _PLAY, self.length + _PLAY)
         crosswise = np.concatenate([signs * (corner, half), signs * (half, corner)])
-        places = [
-            self._tiles_at(middles + step @ turns, turned @ turns)
-            for steps, turned in ((parallel, np.eye(2)), (crosswise, _QUARTER_TURN))
-            for step in steps
-        ]
-        return mapped(np.concatenate(places), np.linalg.inv(self.overhead))
+        return self._places(middles, turns, parallel, crosswise)
+
+    def sharing_a_half(self, outlines: Array) -> Array:
+        """Where a tile would lie that has one half of each outline, and its other half elsewhere."""
+        middles, turns = self._poses(outlines)
+        half = self.length / 4
+        signs = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
+        return self._places(middles, turns, np.array([[0, 2], [0, -2]]) * half, signs * half)
 
     def turned_about(self, points: Array) -> Array:
         """Tiles centred on each of these points of the photo, at every eighth of a turn."""
@@ -76,6 +79,15 @@ class Plane:
         turns = [np.cos(angle) * np.eye(2) + np.sin(angle) * _QUARTER_TURN for angle in angles]
         tiles = np.concatenate([self._tiles_at(middles, turned) for turned in turns])
         return mapped(tiles, np.linalg.inv(self.overhead))
+
+    def _places(self, middles: Array, turns: Array, parallel: Array, crosswise: Array) -> Array:
+        """Tiles at these steps from each pose, some lying as it does and some across it."""
+        places = [
+            self._tiles_at(middles + step @ turns, turned @ turns)
+            for steps, turned in ((parallel, np.eye(2)), (crosswise, _QUARTER_TURN))
+            for step in steps
+        ]
+        return mapped(np.concatenate(places), np.linalg.inv(self.overhead))
 
     def _poses(self, outlines: Array) -> tuple[Array, Array]:
         """Each tile's centre on the table, and its unit vectors across and along."""
@@ -92,34 +104,48 @@ def fit_plane(outlines: Array) -> Plane:
     """The plane on which the outlines misfit least, by Gauss-Newton steps that distrust false ones."""
     origin, unit = centres(outlines).mean(axis=0), np.median(widths(outlines))
     centring = np.array([[1, 0, -origin[0]], [0, 1, -origin[1]], [0, 0, unit]]) / unit
+    corners = np.column_stack([outlines.reshape(-1, 2), np.ones(4 * len(outlines))]) @ centring.T
     unknowns = np.zeros(len(_PRIOR_WEIGHTS))
-    for _ in range(_STEPS):
-        errors = _plane_from(unknowns, centring).errors(outlines)
-        # At first every outline is far off, so the tolerance narrows as the fit improves.
+    for least_tolerance in _TOLERANCES:
+        # The unknowns as they are, and then with each changed a little.
+        overheads, lengths = _planes_from(
+            unknowns + _SMALL_CHANGE * np.eye(len(unknowns) + 1, len(unknowns), -1)
+        )
+        lifted = (corners @ overheads.transpose(0, 2, 1)).reshape(len(lengths), -1, 4, 3)
+        errors, *changed = _errors(lifted[..., :2] / lifted[..., 2:].clip(HORIZON), lengths[:, None])
         misfits = np.abs(errors).max(axis=1)
-        tolerance = max(_USUAL_MISFIT, 1.5 * np.median(misfits))
+        tolerance = max(least_tolerance, 1.5 * np.median(misfits))
         trust = np.repeat((1 + (misfits / tolerance) ** 4) ** -0.5, 3)
-        nudged = unknowns + _SMALL_CHANGE * np.eye(len(unknowns))
-        changes = [(_plane_from(one, centring).errors(outlines) - errors).ravel() for one in nudged]
-        rows = np.vstack([np.transpose(changes) / _SMALL_CHANGE * trust[:, None], np.diag(_PRIOR_WEIGHTS)])
+        slopes = (changed - errors).reshape(len(unknowns), -1).T / _SMALL_CHANGE
+        rows = np.vstack([slopes * trust[:, None], np.diag(_PRIOR_WEIGHTS)])
         move = np.linalg.lstsq(rows, -np.append(errors.ravel() * trust, unknowns * _PRIOR_WEIGHTS))[0]
         reach = np.abs(move / _LONGEST_STEP).max()
         unknowns += move / max(reach, 1)
-        if reach < _SETTLED:
+        unknowns[-1] = unknowns[-1].clip(*np.log(_LENGTHS / USUAL_LENGTH))
+        if reach < _SETTLED and least_tolerance == _USUAL_MISFIT:
             break
-    return _plane_from(unknowns, centring)
+    [overhead], [length] = _planes_from(unknowns[None])
+    return Plane(overhead @ centring, float(length))
 
 
-def _plane_from(unknowns: Array, centring: Array) -> Plane:
-    """All zeros is a table seen from straight above, with tiles of the usual length."""
-    slope_right, slope_down, scale, stretch, shear, length = unknowns
+def _errors(from_above: Array, due_length: Array | float) -> Array:
+    tile_axes = axes(from_above)
+    sides = np.hypot(tile_axes[..., 0], tile_axes[..., 1]) + 1e-9
+    width, length = sides[..., 0], sides[..., 1]
+    skew = (tile_axes[..., 0, :] * tile_axes[..., 1, :]).sum(axis=-1) / (width * length)
+    return np.stack([np.log(width), np.log(length / due_length), skew * _SKEW_WEIGHT], axis=-1)
+
+
+def _planes_from(unknowns: Array) -> tuple[Array, Array]:
+    """For each row, a homography and a tile's length. All zeros is a level table and the usual length."""
+    slope_right, slope_down, scale, stretch, shear, length = unknowns.T
     # A symmetric matrix, so that the view from above is not turned against the photo.
-    upright = np.hypot(1, shear)
-    overhead = np.array(
+    upright, zero = np.hypot(1, shear), np.zeros(len(unknowns))
+    overheads = np.array(
         [
-            [np.exp(scale + stretch) * upright, np.exp(scale) * shear, 0],
-            [np.exp(scale) * shear, np.exp(scale - stretch) * upright, 0],
-            [slope_right, slope_down, 1],
+            [np.exp(scale + stretch) * upright, np.exp(scale) * shear, zero],
+            [np.exp(scale) * shear, np.exp(scale - stretch) * upright, zero],
+            [slope_right, slope_down, zero + 1],
         ]
     )
-    return Plane(overhead @ centring, USUAL_LENGTH * float(np.exp(length)))
+    return overheads.transpose(2, 0, 1), USUAL_LENGTH * np.exp(length)

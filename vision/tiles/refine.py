@@ -18,6 +18,7 @@ _GUESS_SCORE = 0.45
 _LEAST_MARKED = 0.6
 # Places are offered beside each sighting that is a whole domino with this probability.
 _FIRM = 0.9
+_LIKED = 0.5
 # Each tile that is found so offers places of its own, this many times over.
 _MOST_STEPS = 3
 _MOST_GUESSES = 40
@@ -55,9 +56,14 @@ def with_neighbours_tried(
         chosen = select(sightings, plane, photo.size)
         plain = [one for one in chosen if one.plain]
         whole = [one for one in chosen if one.presence * (1 - one.hidden) > _FIRM]
-        places = plane.beside(outlines_of(whole))
+        # An outline that the detector likes and the classifier does not may lie across a seam.
+        suspect = [one for one in sightings if one.score > _LIKED and not one.plain and one.hidden < 0.5]
+        places = np.concatenate(
+            [plane.sharing_a_half(outlines_of(suspect)), plane.beside(outlines_of(whole))]
+        )
         places = places[area.share_of(places) > _LEAST_MARKED]
-        places = places[~_lie_on(places, plain) & ~same_outlines(places, tried).any(axis=1)][:_MOST_GUESSES]
+        places = places[~_lie_on(places, plain) & ~same_outlines(places, tried).any(axis=1)]
+        places = places[~np.tril(same_outlines(places, places), -1).any(axis=1)][:_MOST_GUESSES]
         if not len(places):
             break
         tried = np.concatenate([tried, places])
