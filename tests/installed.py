@@ -5,12 +5,15 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from itertools import chain
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
 from daling.phone.routes import SAMPLE
 from tests.serving import free_port, wait_for
+from vision.training.render.encoding import save_video
+from vision.training.render.films import Film, Setting
 
 
 def main(venv, folder):
@@ -29,6 +32,10 @@ def main(venv, folder):
     output("daling", "label", photo, "--out", "set")
     measured = json.loads(output("daling", "measure", "set", "--json"))
     assert measured["right"] == measured["tiles"] > 0
+    film = Film(7, Setting(players=2, size=(800, 600)))
+    save_video(folder / "round.mp4", chain(film.round(), film.wait(2)), 5)
+    watched = json.loads(output("daling", "watch", "round.mp4", "--players", "Ann,Bo", "--json"))
+    assert sorted(watched["table"]) == sorted(map(str, film.due[0].round.table))
 
     port = free_port()
     command = [venv / "bin/daling", "--port", str(port), "--data", folder, "--no-browser"]
@@ -46,7 +53,7 @@ def main(venv, folder):
             expect(page.locator(".st-key-payout")).to_contain_text("забирає все: 75", timeout=30_000)
         finally:
             process.kill()
-    print("The installed copy settles a photo and serves both screens.")
+    print("The installed copy settles a photo, watches a video and serves both screens.")
 
 
 if __name__ == "__main__":

@@ -135,6 +135,7 @@ def test_inspect_corrects_a_photo_and_collects_rounds_once_asked_to(browser, tmp
         drag(page, corner, corner + 0.02)
         laptop.is_accessible()
         laptop.click("Save to the dataset").shows("set: 1.")
+        laptop.shows(f"--data {server.folder} --dataset {out} --models {tmp_path / 'my-weights'}")
 
         [example] = read_dataset(out).examples
         saved = [

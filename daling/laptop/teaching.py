@@ -12,7 +12,7 @@ from daling.ledger import large_photos
 from daling.play import collecting
 from daling.play.labelling import BadLabelError, Worksheet, photos_in
 from daling.refusal import RefusalError
-from daling.server.command import daling_command
+from daling.server.command import daling_command, serve_command
 from scorer.tiles import FACES
 from vision.internal import DatasetError
 
@@ -88,8 +88,9 @@ def _photos(visit: Visit, open_photo: Callable[[Path], None]) -> None:
     )
     st.markdown(visit.say("teach.then"))
     weights = dataset.with_name("my-weights")
-    commands = (daling_command("learn", dataset, "--out", weights), daling_command("--models", weights))
-    st.code("\n".join(commands), language=None, wrap_lines=True)
+    learn = daling_command("learn", dataset, "--out", weights)
+    play = serve_command({**visit.host.flags, "--models": str(weights)})
+    st.code(f"{learn}\n{play}", language=None, wrap_lines=True)
 
 
 def _rounds(visit: Visit) -> None:

@@ -1,6 +1,6 @@
 """Puts the two screens and the guard together, as the arguments of one `st.App`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,6 @@ from daling.phone.page import page_routes
 from daling.phone.routes import SAMPLE, Routes
 from daling.play import intake
 from daling.play.live.table import LiveTable
-from daling.server.command import lan_command
 from daling.server.guard import Guard
 from daling.server.host import Host
 from daling.server.joining import Invitation
@@ -31,17 +30,16 @@ class StartError(Exception):
 def app_arguments(
     data: Path | None = None,
     invitation: Invitation | None = None,
-    flags: Sequence[str] = (),
+    flags: Mapping[str, str] | None = None,
     models: Path | None = None,
     dataset: Path | None = None,
 ) -> dict[str, Any]:
-    """`flags` are those that the app was started with, for the command that would add --lan."""
     ledger = Ledger(data or data_folder())
     # One photo at a time: each already uses every core, and a queue keeps memory flat.
     reader = ThreadPoolExecutor(1)
     networks = reader.submit(_tried_networks, models).result()
     dataset, live = dataset or ledger.path.with_name("dataset"), LiveTable(ledger, reader, networks)
-    host = Host(ledger, reader, invitation, lan_command(flags), networks, dataset, live)
+    host = Host(ledger, reader, invitation, flags or {}, networks, dataset, live)
     return {
         "script_path": partial(draw_app, host),
         "routes": [TILE_ROUTE, *LiveRoutes(host).table(), *page_routes(invitation), *Routes(host).table()],

@@ -5,13 +5,13 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 
-def lan_command(flags: Sequence[str] = ()) -> str:
-    """What would start the app again with phones turned on."""
-    return daling_command("--lan", *flags)
+def serve_command(flags: Mapping[str, str]) -> str:
+    """What would start the app with these flags. A switch has the value ""."""
+    return daling_command(*(word for flag in flags.items() for word in flag if word))
 
 
 def daling_command(*words: str | Path) -> str:

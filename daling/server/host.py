@@ -1,6 +1,6 @@
 """What both screens are served from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +8,7 @@ from pathlib import Path
 from daling.ledger.file import Ledger
 from daling.play import collecting, intake
 from daling.play.live.table import LiveTable
+from daling.server.command import serve_command
 from daling.server.joining import Invitation
 from vision.internal import Networks
 
@@ -17,10 +18,15 @@ class Host:
     ledger: Ledger
     reader: Executor  # reads photos, one job at a time
     invitation: Invitation | None  # None while only this machine may connect
-    lan_command: str  # what would let phones join
+    flags: Mapping[str, str]  # that the app was started with
     networks: Networks
     dataset: Path  # where the Inspect page saves labelled photos
     live: LiveTable
+
+    @property
+    def lan_command(self) -> str:
+        """What would start the app again with phones turned on."""
+        return serve_command({"--lan": "", **self.flags})
 
     def recognise(self, files: Sequence[Path | bytes]) -> list[intake.Recognised]:
         """A job for `reader`."""

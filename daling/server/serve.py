@@ -69,12 +69,13 @@ def _run(options: Namespace) -> None:
     st.App(**arguments, lifespan=lifespan).run(config=settings)
 
 
-def _flags(options: Namespace) -> list[str]:
-    flags = ["--port", str(options.port)] if options.port else []
-    flags += ["--data", str(options.data.resolve())] if options.data else []
-    flags += ["--models", str(options.models.resolve())] if options.models else []
-    flags += ["--dataset", str(options.dataset.resolve())] if options.dataset else []
-    return [*flags, "--https"] if options.https else flags
+def _flags(options: Namespace) -> dict[str, str]:
+    switches = {"--lan": options.lan, "--https": options.https}
+    values = {"--port": options.port, "--address": options.address, "--public-url": options.public_url}
+    folders = {"--data": options.data, "--models": options.models, "--dataset": options.dataset}
+    flags = {flag: "" for flag, is_on in switches.items() if is_on}
+    flags |= {flag: str(value) for flag, value in values.items() if value}
+    return flags | {flag: str(folder.resolve()) for flag, folder in folders.items() if folder}
 
 
 def _scheme(options: Namespace) -> str:
