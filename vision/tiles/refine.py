@@ -3,6 +3,7 @@
 import numpy as np
 
 from vision.geometry import Array, centres, in_tile_frame
+from vision.networks.encodings import HIDDEN
 from vision.networks.runtime import Networks
 from vision.photos.photo import Photo
 from vision.tiles.area import AreaMap
@@ -28,12 +29,14 @@ _HOPELESS = 0.05
 
 
 def with_unclear_ones_squared(
-    photo: Photo, sightings: list[Sighting], plane: Plane, networks: Networks
+    photo: Photo, sightings: list[Sighting], plane: Plane, area: AreaMap, networks: Networks
 ) -> list[Sighting]:
     """Unclear sightings are read again from outlines of the set's exact size and shape."""
     plain = [one for one in sightings if one.plain]
     # What is hidden stays so: another outline could only leave out the thing that covers it.
-    unclear = [one for one in sightings if not one.plain and one.presence > _HOPELESS and one.hidden < 0.5]
+    marked = area.share_of(outlines_of(sightings)) > _LEAST_MARKED
+    hopeful = [one for one, is_marked in zip(sightings, marked, strict=True) if is_marked or one.presence > _HOPELESS]
+    unclear = [one for one in hopeful if not one.plain and one.classes[HIDDEN] < 0.5 * max(one.presence, 0.5)]
     unclear = [one for one in unclear if not _lie_on(one.outline[None], plain)[0]]
     if not unclear:
         return sightings

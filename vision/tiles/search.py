@@ -18,6 +18,7 @@ from vision.tiles.plane import Plane, fit_plane
 from vision.tiles.pooling import pooled, same_outlines
 from vision.tiles.refine import with_neighbours_tried, with_unclear_ones_squared
 from vision.tiles.scale import ENOUGH_FOR_THE_SCALE, tile_widths
+from vision.tiles.second_look import detect_round, unclear_spots
 from vision.tiles.selection import select
 from vision.tiles.unread import unread_patches
 from vision.tiles.views import overhead_view, scaled_view
@@ -51,7 +52,11 @@ def find_tiles(photo: Photo, networks: Networks) -> Findings:
     sightings, plane, look = _overhead_look(photo, sightings, known, networks)
     watch.lap("overhead-look")
 
-    sightings = with_unclear_ones_squared(photo, sightings, plane, networks)
+    spots = unclear_spots(photo, select(sightings, plane, photo.size), plane, look.area)
+    if len(spots):
+        detections = detect_round(photo, spots, plane, networks.detector)
+        sightings = _with_detections(photo, sightings, detections, networks)
+    sightings = with_unclear_ones_squared(photo, sightings, plane, look.area, networks)
     sightings = with_neighbours_tried(photo, sightings, plane, look.area, networks)
     dominoes = select(sightings, plane, photo.size)
     chosen = same_outlines(outlines_of(sightings), outlines_of(dominoes)).sum(axis=1)

@@ -42,11 +42,22 @@ def overhead_view(photo: Photo, plane: Plane, tiles: Array, tile_pixels: float) 
     extent = np.maximum(high - low, 1)
     zoom = min(tile_pixels, _LARGEST_SIDE / extent.max())
     to_view = np.array([[zoom, 0, -zoom * low[0]], [0, zoom, -zoom * low[1]], [0, 0, 1]]) @ plane.overhead
-
-    # The source has enough detail for the far tiles, and little more, or the near ones would alias.
-    far_width = np.percentile(widths(tiles), 20)
-    source = brighten(photo.reduced(max(photo.size) * zoom / far_width))
-    from_source = np.diag([*np.divide(photo.size, source.shape[1::-1]), 1])
     size = (np.ceil(extent * zoom / SIDE_STEP).astype(int) * SIDE_STEP).tolist()
+    return _warped(photo, to_view, size, zoom / float(np.percentile(widths(tiles), 20)))
+
+
+def window_view(photo: Photo, plane: Plane, spot: Array, side: int, tile_pixels: int, turn: float) -> View:
+    """A square of the table as from above, `side` tile widths across, round a point of the photo."""
+    middle, pixels = mapped(spot, plane.overhead), side * tile_pixels
+    linear = np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]]) * tile_pixels
+    to_window = np.vstack([np.column_stack([linear, pixels / 2 - linear @ middle]), [0, 0, 1]])
+    tile_width = float(widths(plane.turned_about(spot[None])[0]))
+    return _warped(photo, to_window @ plane.overhead, [pixels, pixels], tile_pixels / tile_width)
+
+
+def _warped(photo: Photo, to_view: Array, size: list[int], detail: float) -> View:
+    """`detail` is the share of the photo's own that the view needs. With much more, it would alias."""
+    source = brighten(photo.reduced(max(photo.size) * detail))
+    from_source = np.diag([*np.divide(photo.size, source.shape[1::-1]), 1])
     warp = between_pixel_middles(to_view @ from_source)
     return View(cv2.warpPerspective(source, warp, size, borderValue=OUT_OF_FRAME), np.linalg.inv(to_view))
