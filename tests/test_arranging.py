@@ -10,6 +10,7 @@ from vision.table.layout import lay_out
 from vision.table.places import told_apart
 from vision.table.seating import seat
 from vision.table.spacing import Spacing
+from vision.tiles.detect import Detections
 from vision.tiles.plane import fit_plane
 from vision.training.render.layouts import LAYOUTS, TABLE
 from vision.training.render.rounds import Conditions, Table
@@ -128,13 +129,34 @@ def test_splits_are_ranked_by_their_gaps():
     assert (splits[0], len(set(splits))) == (((3,), (4, 5), (0, 1, 2)), 60)
 
 
+def face_down_hands_among(sure, unsure=()):
+    tiles = np.array(PAIR_AND_A_HAND)
+    plane = fit_plane(tiles)
+    backs = Detections(np.array([*sure, *unsure]), np.array([0.9] * len(sure) + [0.3] * len(unsure)))
+    return len(face_down_hands(backs, tiles, plane, Spacing(plane.from_above(tiles))))
+
+
 @pytest.mark.parametrize(
     ("backs", "hands"), [(HAND, 1), (((0, 6),), 0), (((0, 3), (4, 3)), 0), (((0, 1), (9, 2), (19, 3)), 0)]
 )
 def test_backs_are_a_hand_only_in_its_three_groups(backs, hands):
-    tiles = np.array(PAIR_AND_A_HAND)
-    plane = fit_plane(tiles)
-    assert len(face_down_hands(np.array(row(*backs, y=6)), plane, Spacing(plane.from_above(tiles)))) == hands
+    assert face_down_hands_among(row(*backs, y=6)) == hands
+
+
+def test_a_face_down_hand_is_found_beside_a_row_of_spares():
+    assert face_down_hands_among(row(*HAND, y=6) + row((0, 6), y=9.2)) == 1
+
+
+def test_a_false_back_in_a_gap_does_not_hide_a_face_down_hand():
+    assert face_down_hands_among(row((0, 1), (2, 2), (5, 3), y=6), row((1, 1), y=6)) == 1
+
+
+def test_a_row_of_spares_that_is_only_partly_sure_is_no_hand():
+    assert face_down_hands_among(row((0, 1), (2, 2), (5, 3), y=6), row((1, 1), (4, 1), (8, 2), y=6)) == 0
+
+
+def test_backs_far_beyond_the_table_are_no_hand():
+    assert face_down_hands_among(row(*HAND, y=40)) == 0
 
 
 def test_hands_in_one_place_are_numbered():

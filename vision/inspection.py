@@ -56,7 +56,7 @@ def inspect_photo(photo: Photo, networks: Networks) -> Inspection:
         between = gaps(findings.plane.from_above(outlines_of(findings.tiles)))
     unread = [patch.point for patch in findings.unread]
     seconds = findings.seconds | watch.seconds
-    return Inspection(examination, finds, findings.backs, unread, findings.painted, between, seconds)
+    return Inspection(examination, finds, findings.backs.outlines, unread, findings.painted, between, seconds)
 
 
 def _find(fate: Fate, sighting: Sighting, photo: Photo) -> Find:

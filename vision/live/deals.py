@@ -69,8 +69,8 @@ def is_all_up(examination: Examination, players: int) -> bool:
     if shown < players or not findings.plane:
         return False
     short = [tile for hand in hands if len(hand) < HAND_SIZE for tile in hand]
-    outlines = np.concatenate([outlines_of(findings.tiles)[short], findings.backs])
-    if not short or not len(findings.backs):
+    outlines = np.concatenate([outlines_of(findings.tiles)[short], findings.backs.outlines])
+    if not short or not len(findings.backs.outlines):
         return True
     to_backs = gaps(findings.plane.from_above(outlines))[: len(short), len(short) :]
     return bool(to_backs.min() > _REACH_OF_A_HAND)

@@ -55,7 +55,7 @@ def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_t
     arrangement.loose += renumbered(layout.loose)
     arrangement.faults += [Fault(code, renumbered(tiles)) for code, tiles in layout.faults]
     arrangement.face_down += [
-        (photo, point) for point in face_down_hands(findings.backs, findings.plane, spacing)
+        (photo, point) for point in face_down_hands(findings.backs, outlines, findings.plane, spacing)
     ]
     if arrangement.table and layout.table:
         arrangement.loose += renumbered(layout.table)

@@ -1,12 +1,16 @@
 """What face-down tiles mean: a hand not yet turned up, the place of a missing tile, or only spares."""
 
+from collections.abc import Sequence
+from itertools import combinations
+
 import numpy as np
 
 from scorer.rounds import GROUP_SIZES, HAND_SIZE
-from vision.geometry import Array, centres, gaps, overhang
+from vision.geometry import Array, centres, gaps, mapped, overhang
 from vision.table.layout import Fault, Layout, lay_out
 from vision.table.spacing import Spacing, Tiles, scaled
 from vision.tiles.classify import outlines_of
+from vision.tiles.detect import Detections
 from vision.tiles.findings import Findings
 from vision.tiles.plane import Plane
 
@@ -16,17 +20,65 @@ _HAND_REACH = 0.7
 _FEWEST_BACKS = 4
 # More backs than this among the tiles are spares.
 _MOST_STAND_INS = 3
+# In widths. No two tiles of a round lie further apart than 900 mm, and a small tile is 20 mm wide.
+_WIDEST_TABLE = 45
+_LEEWAY = 8
+# In widths: how far the middles of a hand's groups stray from a line.
+_OUT_OF_LINE = 0.8
+# A heap of more groups than this is a shuffled pool, in which some three are bound to line up.
+_MOST_GROUPS = 7
+# Patterned cloth seldom passes for a back this surely.
+_SURE = 0.65
 
 
-def face_down_hands(backs: Array, plane: Plane, table: Spacing) -> list[Array]:
+def face_down_hands(backs: Detections, tiles: Array, plane: Plane, table: Spacing) -> list[Array]:
     """Where backs lie in groups, spaced as the face-up hands are. Spares lie in a row or a heap."""
-    if len(backs) < _FEWEST_BACKS:
+    backs = backs.where(_within_the_table(backs.outlines, tiles, plane))
+    numbers = range(len(backs.scores))
+    if len(numbers) < _FEWEST_BACKS:
         return []
-    spacing, points = Spacing(plane.from_above(backs)), []
-    for heap in spacing.clusters(range(len(backs)), table.usual_between + _HAND_REACH):
-        if _could_be_a_hand(sorted(map(len, spacing.clusters(heap, table.group_limit)))):
-            points.append(centres(backs[list(heap)]).mean(axis=0))
-    return points
+    from_above = plane.from_above(backs.outlines)
+    spacing, middles = Spacing(from_above), centres(from_above)
+    # A false back can bridge a hand's gaps, so the sure ones are also tried alone. Not those of a long row,
+    # where it is a real back that would be left out.
+    short = [group for group in spacing.clusters(numbers, table.group_limit) if len(group) <= HAND_SIZE + 1]
+    sure = [number for group in short for number in group if backs.scores[number] > _SURE]
+    hands = _hands_in(numbers, middles, spacing, table) or _hands_in(sure, middles, spacing, table)
+    return [centres(backs.outlines[list(hand)]).mean(axis=0) for hand in hands]
+
+
+def _within_the_table(backs: Array, tiles: Array, plane: Plane) -> Array:
+    """Which backs lie near enough to the tiles to be a player's. Further out is a tiled floor."""
+    face_down, face_up = (mapped(centres(outlines), plane.overhead) for outlines in (backs, tiles))
+    # Whoever sits opposite is about as far from the nearest tile as the face-up ones are from one another.
+    span = np.linalg.norm(face_up[:, None] - face_up, axis=2).max()
+    distances = np.linalg.norm(face_down[:, None] - face_up, axis=2)
+    return np.asarray((distances.min(axis=1) < span + _LEEWAY) & (distances.max(axis=1) < _WIDEST_TABLE))
+
+
+def _hands_in(backs: Sequence[int], middles: Array, spacing: Spacing, table: Spacing) -> list[Tiles]:
+    reach, hands = table.usual_between + _HAND_REACH, []
+    for heap in spacing.clusters(backs, reach):
+        groups = spacing.clusters(heap, table.group_limit)
+        if _could_be_a_hand(sorted(map(len, groups))):
+            hands.append(heap)
+        elif hand := _hand_among_spares(groups, middles, spacing, reach):
+            hands.append(hand)
+    return hands
+
+
+def _hand_among_spares(groups: list[Tiles], middles: Array, spacing: Spacing, reach: float) -> Tiles:
+    """Three of the groups that lie in a line, and lack at most one tile of a hand."""
+    if len(groups) > _MOST_GROUPS:
+        return ()
+    small = [group for group in groups if len(group) <= max(GROUP_SIZES)]
+    for three in combinations(small, len(GROUP_SIZES)):
+        places = np.array([middles[list(group)].mean(axis=0) for group in three])
+        _, out_of_line = np.linalg.svd(places - places.mean(axis=0), compute_uv=False)
+        together = out_of_line < _OUT_OF_LINE and max(spacing.links_between(three)) < reach
+        if together and HAND_SIZE - sum(map(len, three)) in (0, 1):
+            return sum(three, ())
+    return ()
 
 
 def _could_be_a_hand(sizes: list[int]) -> bool:
@@ -41,9 +93,9 @@ def with_backs_as_stand_ins(layout: Layout, spacing: Spacing, findings: Findings
 
     The layout with such stand-ins is taken if they make every hand and the pair whole.
     """
-    tiles, count = outlines_of(findings.tiles), len(findings.tiles)
-    to_tiles = gaps(plane.from_above(np.concatenate([tiles, findings.backs])))[count:, :count].min(axis=1)
-    stand_ins = findings.backs[scaled(to_tiles) < spacing.usual_between + _HAND_REACH / 2]
+    tiles, backs, count = outlines_of(findings.tiles), findings.backs.outlines, len(findings.tiles)
+    to_tiles = gaps(plane.from_above(np.concatenate([tiles, backs])))[count:, :count].min(axis=1)
+    stand_ins = backs[scaled(to_tiles) < spacing.usual_between + _HAND_REACH / 2]
     if not 0 < len(stand_ins) <= _MOST_STAND_INS:
         return layout
     outlines = np.concatenate([tiles, stand_ins])

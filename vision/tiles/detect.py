@@ -14,7 +14,7 @@ from vision.tiles.views import View
 
 # The classifier has the last word, so even a weak detection is worth showing to it.
 _LEAST_FACE_UP_SCORE = 0.1
-_LEAST_FACE_DOWN_SCORE = 0.3
+_LEAST_FACE_DOWN_SCORE = 0.18
 # Enough to show that a photo is over the limit on tiles, and few enough to keep the work bounded.
 _MOST_CELLS, _MOST_DETECTIONS = 2000, 250
 # Two cells describe one tile if their centres lie within these shares of its width and its length.
@@ -31,6 +31,9 @@ class Detections(NamedTuple):
 
     def where(self, chosen: Array) -> "Detections":
         return Detections(self.outlines[chosen], self.scores[chosen])
+
+
+NO_DETECTIONS = Detections(np.empty((0, 4, 2)), np.empty(0))
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ def _merge_votes(middles: Array, codes: Array, scores: Array) -> Detections:
         votes.append(agree & unclaimed)
         unclaimed &= ~agree
     if not leaders:
-        return Detections(np.empty((0, 4, 2)), np.empty(0))
+        return NO_DETECTIONS
     weights = np.array(votes) * scores**_VOTE_SHARPNESS
     shares = weights / weights.sum(axis=1, keepdims=True)
     return Detections(from_axes(shares @ middles, decode_axes(shares @ codes)), scores[leaders])

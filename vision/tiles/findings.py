@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from vision.geometry import Array
 from vision.tiles.area import Patch
 from vision.tiles.classify import Sighting
+from vision.tiles.detect import NO_DETECTIONS, Detections
 from vision.tiles.plane import Plane
 
 
@@ -16,7 +14,7 @@ class Findings:
     plane: Plane | None = None  # None where no face-up domino was found
     tiles: list[Sighting] = field(default_factory=list)
     foreign: list[Sighting] = field(default_factory=list)
-    backs: Array = field(default_factory=lambda: np.empty((0, 4, 2)))  # outlines of face-down tiles
+    backs: Detections = NO_DETECTIONS  # face-down tiles
     unread: list[Patch] = field(default_factory=list)
     painted: bool = False
     rejected: list[Sighting] = field(default_factory=list)

@@ -24,7 +24,7 @@ _LIKED = 0.5
 _MOST_STEPS = 3
 _MOST_GUESSES = 40
 _WRONG_LENGTH = 0.12
-# Below this presence, no better outline would make a sighting a tile.
+# Below this presence, no better outline would make a sighting a tile, unless the area map marks it.
 _HOPELESS = 0.05
 
 
@@ -33,9 +33,11 @@ def with_unclear_ones_squared(
 ) -> list[Sighting]:
     """Unclear sightings are read again from outlines of the set's exact size and shape."""
     plain = [one for one in sightings if one.plain]
-    # What is hidden stays so: another outline could only leave out the thing that covers it.
     marked = area.share_of(outlines_of(sightings)) > _LEAST_MARKED
-    hopeful = [one for one, is_marked in zip(sightings, marked, strict=True) if is_marked or one.presence > _HOPELESS]
+    hopeful = [
+        one for one, on_map in zip(sightings, marked, strict=True) if on_map or one.presence > _HOPELESS
+    ]
+    # What is hidden stays so: another outline could only leave out the thing that covers it.
     unclear = [one for one in hopeful if not one.plain and one.classes[HIDDEN] < 0.5 * max(one.presence, 0.5)]
     unclear = [one for one in unclear if not _lie_on(one.outline[None], plain)[0]]
     if not unclear:

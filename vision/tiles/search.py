@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.geometry import Array, centres, in_tile_frame, widths
-from vision.networks.encodings import BACK
+from vision.geometry import Array, centres, widths
 from vision.networks.runtime import Networks
 from vision.photos import limits
 from vision.photos.photo import Photo
 from vision.stopwatch import Stopwatch
+from vision.tiles.backs import find_backs, without_cut_backs
 from vision.tiles.classify import Sighting, classify, outlines_of
 from vision.tiles.detect import Detections, Look, detect
 from vision.tiles.findings import Findings
@@ -31,12 +31,6 @@ _MOST_OVERHEAD_LOOKS = 3
 _FIRM_SCORE = 0.5
 # In widths. A detection whose middle lies further out of the frame has too little in it to go by.
 _FURTHEST_OUT = 0.35
-# A back that is off the set's size or shape by more than this share is something else, such as a phone.
-_MOST_BACK_MISFIT = 0.3
-# Both networks must believe in a back, since checked cloth half persuades each.
-_LEAST_FOR_A_BACK = 0.45
-# The best are enough to take in a whole set, and a tiled floor can offer hundreds.
-_MOST_BACKS = 48
 
 
 def find_tiles(photo: Photo, networks: Networks) -> Findings:
@@ -58,14 +52,15 @@ def find_tiles(photo: Photo, networks: Networks) -> Findings:
         sightings = _with_detections(photo, sightings, detections, networks)
     sightings = with_unclear_ones_squared(photo, sightings, plane, look.area, networks)
     sightings = with_neighbours_tried(photo, sightings, plane, look.area, networks)
+    sightings = without_cut_backs(photo, sightings)
     dominoes = select(sightings, plane, photo.size)
     chosen = same_outlines(outlines_of(sightings), outlines_of(dominoes)).sum(axis=1)
     rejected = [one for one, is_chosen in zip(sightings, chosen, strict=True) if not is_chosen]
     if not dominoes:
         return Findings(photo.size, rejected=rejected, seconds=watch.seconds)
 
-    backs = _backs(photo, look.face_down, dominoes, plane, networks)
-    patches = look.area.unexplained(np.concatenate([outlines_of(dominoes), backs]), photo.size)
+    backs = find_backs(photo, _in_frame(look.face_down, photo.size), outlines_of(dominoes), plane, networks)
+    patches = look.area.unexplained(np.concatenate([outlines_of(dominoes), backs.outlines]), photo.size)
     unread = unread_patches(photo, patches, outlines_of(dominoes), rejected, plane, networks)
     foreign = [one for one in dominoes if one.foreign > 0.5]
     tiles = [one for one in dominoes if one not in foreign]
@@ -124,14 +119,3 @@ def _in_frame(detections: Detections, size: tuple[int, int]) -> Detections:
     middles = centres(detections.outlines)
     out = np.maximum(-middles, middles - size).max(axis=1)
     return detections.where(out < _FURTHEST_OUT * widths(detections.outlines))
-
-
-def _backs(
-    photo: Photo, detections: Detections, dominoes: list[Sighting], plane: Plane, networks: Networks
-) -> Array:
-    offsets = np.abs(in_tile_frame(outlines_of(dominoes), centres(detections.outlines)))
-    free = ~(offsets < 0.5).all(axis=2).any(axis=0)
-    fitting = plane.misfits(detections.outlines) < _MOST_BACK_MISFIT
-    best = detections.where(np.flatnonzero(free & fitting)[:_MOST_BACKS])
-    sightings = classify(photo, _in_frame(best, photo.size), networks)
-    return outlines_of([one for one in sightings if one.classes[BACK] * one.score > _LEAST_FOR_A_BACK])

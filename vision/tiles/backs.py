@@ -1,0 +1,80 @@
+"""Tiles that lie face down. A back has no pips to go by, so its neighbours speak for it."""
+
+import cv2
+import numpy as np
+
+from vision.geometry import Array, centres, gaps, in_tile_frame, widths
+from vision.networks.encodings import BACK, CROP_WIDTH, OUT_OF_FRAME, straighten
+from vision.networks.runtime import Networks
+from vision.photos.photo import Photo
+from vision.tiles.classify import Sighting, classify, outlines_of
+from vision.tiles.detect import NO_DETECTIONS, Detections
+from vision.tiles.plane import Plane
+
+# A back that is off the set's size or shape by more than this share is something else, such as a phone.
+_MOST_MISFIT = 0.3
+# The best are enough to take in a whole set, and a tiled floor can offer hundreds.
+_MOST_BACKS = 48
+# Both networks must believe in a back, since checked cloth half persuades each. These bound its score:
+# for a back by itself, and for one near another back of its shade.
+_FIRM, _LIKELY = 0.45, 0.18
+_NEAR_WIDTHS = 3
+_SAME_SHADE = 0.25
+# Added to grey levels before they are compared as a ratio, since dark ones are mostly noise.
+_NOISE = 20
+# A face whose plainest mark has less than this share of the contrast of the set's pips is blank.
+_FAINTEST_PIP = 0.25
+# The part of a crop where pips lie.
+_PIPS = np.s_[9:-9, 8:-8]
+
+
+def find_backs(
+    photo: Photo, detections: Detections, dominoes: Array, plane: Plane, networks: Networks
+) -> Detections:
+    """Each is scored by the product of both networks' probabilities."""
+    free = ~_lie_on(dominoes, detections.outlines).any(axis=0)
+    fitting = plane.misfits(detections.outlines) < _MOST_MISFIT
+    sightings = classify(photo, detections.where(np.flatnonzero(free & fitting)[:_MOST_BACKS]), networks)
+    likely = sorted((one for one in sightings if _belief(one) > _LIKELY), key=_belief, reverse=True)
+    if not likely:
+        return NO_DETECTIONS
+    outlines, beliefs = outlines_of(likely), np.array([_belief(one) for one in likely])
+    repeats = np.triu(_lie_on(outlines, outlines), 1).any(axis=0)
+    shades = np.log([one.shade + _NOISE for one in likely])
+    alike = (gaps(plane.from_above(outlines)) < _NEAR_WIDTHS) & (abs(shades[:, None] - shades) < _SAME_SHADE)
+    kept = beliefs > _FIRM
+    while (neighbours := alike[kept].any(axis=0) & ~kept).any():
+        kept |= neighbours
+    return Detections(outlines, beliefs).where(kept & ~repeats)
+
+
+def without_cut_backs(photo: Photo, sightings: list[Sighting]) -> list[Sighting]:
+    """The networks can take the end of a back for that of a face. But every half of a face has a pip."""
+    cut = [one for one in sightings if one.cut]
+    plain = [one for one in sightings if one.plain]
+    if not cut or not plain:
+        return sightings
+    least = _FAINTEST_PIP * np.median(_contrasts(photo, outlines_of(plain)))
+    contrasts = _contrasts(photo, outlines_of(cut))
+    blank = [one for one, contrast in zip(cut, contrasts, strict=True) if contrast < least]
+    return [one for one in sightings if one not in blank]
+
+
+def _belief(one: Sighting) -> float:
+    return float(one.score * one.classes[BACK])
+
+
+def _lie_on(tiles: Array, others: Array) -> Array:
+    """For each tile, which of the others have their middle on it."""
+    return np.asarray((np.abs(in_tile_frame(tiles, centres(others))) < 0.5).all(axis=2))
+
+
+def _contrasts(photo: Photo, outlines: Array) -> list[float]:
+    """How far the plainest mark on each face stands out. Infinite where none of the face is in the frame."""
+    pixels = photo.pixels(max(photo.size) * CROP_WIDTH / 2 / np.median(widths(outlines)))
+    contrasts = []
+    for crop in straighten(pixels, outlines * np.divide(pixels.shape[1::-1], photo.size)):
+        in_frame = cv2.erode((crop != OUT_OF_FRAME).any(axis=2).astype(np.uint8), np.ones((7, 7), np.uint8))
+        face = cv2.medianBlur(crop, 3)[_PIPS][in_frame[_PIPS] > 0]
+        contrasts.append(float(np.abs(face - np.median(face, axis=0)).max()) if len(face) else np.inf)
+    return contrasts
