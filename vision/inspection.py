@@ -12,6 +12,7 @@ from vision.networks.runtime import Networks
 from vision.photos.photo import Photo
 from vision.pipeline import Examination, round_from
 from vision.stopwatch import Stopwatch
+from vision.table.arrangement import short_of_a_tile
 from vision.tiles.classify import Sighting, outlines_of
 from vision.tiles.search import find_tiles
 
@@ -44,7 +45,7 @@ class Inspection:
 
 
 def inspect_photo(photo: Photo, networks: Networks) -> Inspection:
-    findings = find_tiles(photo, networks)
+    findings = find_tiles(photo, networks, short_of_a_tile)
     watch = Stopwatch()
     examination = round_from([findings])
     watch.lap("lay-out")

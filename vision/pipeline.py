@@ -7,7 +7,7 @@ from vision.geometry import Array
 from vision.networks.runtime import Networks
 from vision.photos.errors import photo_named
 from vision.photos.photo import Photo
-from vision.table.arrangement import arrange
+from vision.table.arrangement import arrange, short_of_a_tile
 from vision.table.causes import merged
 from vision.table.doubts import Doubt
 from vision.table.matters import Locator, looks_like_a_round, matters_of
@@ -38,7 +38,7 @@ def examine_round(photos: Sequence[Photo], networks: Networks) -> Examination:
     findings = []
     for number, photo in enumerate(photos):
         with photo_named(number, len(photos)):
-            findings.append(find_tiles(photo, networks))
+            findings.append(find_tiles(photo, networks, short_of_a_tile))
     return round_from(findings)
 
 

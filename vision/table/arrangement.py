@@ -36,6 +36,14 @@ def arrange(photos: Sequence[Findings]) -> Arrangement:
     return arrangement
 
 
+def short_of_a_tile(findings: Findings) -> Array:
+    """The middles of the hands, and of the table pair, that lack a tile for no reason that shows."""
+    outlines = outlines_of(findings.tiles)
+    short = [tiles for code, tiles in arrange([findings]).faults if code == "missing-tile"]
+    unexplained = [tiles for tiles in short if all(findings.tiles[tile].hidden < 0.5 for tile in tiles)]
+    return np.array([centres(outlines[list(tiles)]).mean(axis=0) for tiles in unexplained]).reshape(-1, 2)
+
+
 def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_tile: int) -> None:
     if not (findings.tiles and findings.plane):
         return

@@ -1,5 +1,6 @@
 """Finds a photo's tiles: one look as it is, which gives the table's plane, and one as from overhead."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -18,7 +19,7 @@ from vision.tiles.plane import Plane, fit_plane
 from vision.tiles.pooling import pooled, same_outlines
 from vision.tiles.refine import with_neighbours_tried, with_unclear_ones_squared
 from vision.tiles.scale import ENOUGH_FOR_THE_SCALE, tile_widths
-from vision.tiles.second_look import detect_round, unclear_spots
+from vision.tiles.second_look import detect_round, detect_widely, unclear_spots
 from vision.tiles.selection import select
 from vision.tiles.unread import unread_patches
 from vision.tiles.views import overhead_view, scaled_view
@@ -33,7 +34,10 @@ _FIRM_SCORE = 0.5
 _FURTHEST_OUT = 0.35
 
 
-def find_tiles(photo: Photo, networks: Networks) -> Findings:
+def find_tiles(
+    photo: Photo, networks: Networks, gaps_in: Callable[[Findings], Array] | None = None
+) -> Findings:
+    """`gaps_in` gives the points near which the caller expects a tile that was not found."""
     watch = Stopwatch()
     sightings, first_tiles = _first_look(photo, networks)
     watch.lap("first-look")
@@ -52,12 +56,26 @@ def find_tiles(photo: Photo, networks: Networks) -> Findings:
         sightings = _with_detections(photo, sightings, detections, networks)
     sightings = with_unclear_ones_squared(photo, sightings, plane, look.area, networks)
     sightings = with_neighbours_tried(photo, sightings, plane, look.area, networks)
+    findings = _findings(photo, sightings, plane, look, networks)
+    if gaps_in and findings.tiles and len(spots := gaps_in(findings)):
+        plane = fit_plane(_whole_outlines(findings.tiles))
+        detections = detect_widely(photo, spots, plane, networks.detector)
+        sightings = _with_detections(photo, sightings, detections, networks)
+        sightings = with_unclear_ones_squared(photo, sightings, plane, look.area, networks)
+        findings = _findings(photo, sightings, plane, look, networks)
+    watch.lap("refine")
+    return replace(findings, seconds=watch.seconds)
+
+
+def _findings(
+    photo: Photo, sightings: list[Sighting], plane: Plane, look: Look, networks: Networks
+) -> Findings:
     sightings = without_cut_backs(photo, sightings)
     dominoes = select(sightings, plane, photo.size)
     chosen = same_outlines(outlines_of(sightings), outlines_of(dominoes)).sum(axis=1)
     rejected = [one for one, is_chosen in zip(sightings, chosen, strict=True) if not is_chosen]
     if not dominoes:
-        return Findings(photo.size, rejected=rejected, seconds=watch.seconds)
+        return Findings(photo.size, rejected=rejected)
 
     backs = find_backs(photo, _in_frame(look.face_down, photo.size), outlines_of(dominoes), plane, networks)
     patches = look.area.unexplained(np.concatenate([outlines_of(dominoes), backs.outlines]), photo.size)
@@ -66,8 +84,7 @@ def find_tiles(photo: Photo, networks: Networks) -> Findings:
     tiles = [one for one in dominoes if one not in foreign]
     if painted := is_painted(tiles):
         tiles = [with_colour(one, networks.calibration.colour_weight) for one in tiles]
-    watch.lap("refine")
-    return Findings(photo.size, plane, tiles, foreign, backs, unread, painted, rejected, watch.seconds)
+    return Findings(photo.size, plane, tiles, foreign, backs, unread, painted, rejected)
 
 
 def _first_look(photo: Photo, networks: Networks) -> tuple[list[Sighting], list[Sighting]]:

@@ -13,9 +13,11 @@ from vision.tiles.views import window_view
 
 # Each window's pixels for a tile's width, and its turn in radians.
 _WINDOWS = ((24, 0.7), (20, 2.9))
-# In widths: a window's side, and how near its middle a tile must lie to be seen with all its surroundings.
-_SIDE, _REACH = 8, 2.2
-_MOST_SPOTS = 6
+# In widths: the windows' sides, and how far inside one a tile must lie to be seen with its surroundings.
+_SIDE, _WIDE_SIDE, _MARGIN = 8, 20, 1.8
+_MOST_SPOTS, _MOST_WIDE_SPOTS = 6, 2
+# In widths. Nearer points share a window.
+_SAME_SPOT = 1.1
 # In tiles: the least of the area map that is worth a look.
 _LEAST_PATCH = 0.2
 
@@ -30,17 +32,26 @@ def unclear_spots(photo: Photo, dominoes: list[Sighting], plane: Plane, area: Ar
     points += [patch.point for patch in patches if patch.tiles > _LEAST_PATCH]
     spots = np.empty((0, 2))
     for point in points:
-        if (_distances(spots, point, plane) > _REACH / 2).all():
+        if (_distances(spots, point, plane) > _SAME_SPOT).all():
             spots = np.vstack([spots, point])
     return spots[:_MOST_SPOTS]
 
 
 def detect_round(photo: Photo, spots: Array, plane: Plane, detector: Network) -> Detections:
+    return _detect_in_windows(photo, spots, plane, detector, _SIDE)
+
+
+def detect_widely(photo: Photo, spots: Array, plane: Plane, detector: Network) -> Detections:
+    """For a tile that may lie some way from the spot."""
+    return _detect_in_windows(photo, spots[:_MOST_WIDE_SPOTS], plane, detector, _WIDE_SIDE)
+
+
+def _detect_in_windows(photo: Photo, spots: Array, plane: Plane, detector: Network, side: int) -> Detections:
     outlines, scores = [np.empty((0, 4, 2))], [np.empty(0)]
     for spot in spots:
         for tile_pixels, turn in _WINDOWS:
-            seen = detect(window_view(photo, plane, spot, _SIDE, tile_pixels, turn), detector).face_up
-            near = _distances(centres(seen.outlines), spot, plane) < _REACH
+            seen = detect(window_view(photo, plane, spot, side, tile_pixels, turn), detector).face_up
+            near = _distances(centres(seen.outlines), spot, plane) < side / 2 - _MARGIN
             outlines.append(seen.outlines[near])
             scores.append(seen.scores[near])
     return Detections(np.concatenate(outlines), np.concatenate(scores))
