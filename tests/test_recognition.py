@@ -11,10 +11,13 @@ from scorer import DoubtfulRoundError, Tile
 from tests.examples import ROUND, dealt, laid, photo_of, photos_by_seat, snap, tiles_of
 from vision import PhotoError, read_round, read_tiles
 from vision.internal import Photo, examine_round, examine_tiles, inspect_photo, load_networks
+from vision.tiles.backs import without_cut_backs
+from vision.tiles.classify import classify
+from vision.tiles.detect import Detections
 from vision.training.evaluate.trials import Trial, trial
 from vision.training.render import spoils
 from vision.training.render.finishes import MATERIALS
-from vision.training.render.layouts import TABLE, shifted
+from vision.training.render.layouts import TABLE, Placed, shifted
 from vision.training.render.lookalikes import dice, printed_box
 from vision.training.render.rounds import Conditions, Table
 from vision.training.render.scene import shoot
@@ -151,6 +154,28 @@ def test_a_photo_of_hundreds_of_tiles_is_refused():
 
 def test_face_down_spares_and_clutter_raise_no_doubt():
     assert tiles_of(read_round(laid().photograph().jpeg).to_round()) == tiles_of(ROUND)
+
+
+@pytest.mark.parametrize("face", [None, Tile(1, 1)])
+def test_the_end_of_a_tile_at_the_frame_is_a_back_only_if_it_has_no_pip(face):
+    table = laid(material="ivory")
+    camera = Camera((600, 400), zoom=60, distance=30, tilt=0)
+    centres = [np.zeros(2), np.array([3, 200 / 60])]
+    slabs = [
+        table.set.slab(tile, centre, 0) for tile, centre in zip([Tile(5, 3), face], centres, strict=True)
+    ]
+    photo = Photo(shoot(table.rng, camera, slabs, set()).jpeg)
+    corners = [Placed(None, centre, 0).corners(table.set.length) for centre in centres]
+    outlines = np.array([camera.project(one, table.set.thickness) for one in corners])
+    whole, cut = classify(photo, Detections(outlines, np.ones(2)), load_networks())
+    assert (whole.plain, cut.cut) == (True, True)
+    assert without_cut_backs(photo, [whole, cut]) == ([whole, cut] if face else [whole])
+
+
+@pytest.mark.parametrize("number", [7, 269])
+def test_a_far_tile_that_the_first_looks_miss_is_found_beside_its_hand(number):
+    attempt = trial(500, number, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
 
 
 def test_a_number_of_hands_other_than_the_players_is_a_doubt():

@@ -53,7 +53,9 @@ def study(example: Example, networks: Networks) -> Study:
     whole = overhang(outlines, photo.size) < _AT_THE_FRAME
 
     # A dataset has no class for these, so the models' own reading keeps them from passing for bare table.
-    backs, foreign = (_clear_of(outlines, some) for some in (findings.backs, outlines_of(findings.foreign)))
+    backs, foreign = (
+        _clear_of(outlines, some) for some in (findings.backs.outlines, outlines_of(findings.foreign))
+    )
     labels = np.concatenate([faces, np.full(len(backs), BACK), np.full(len(foreign), FOREIGN)])
     scene = Scene(
         jpeg=to_jpeg(pixels, 95),
