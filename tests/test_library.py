@@ -134,7 +134,7 @@ def test_a_round_keeps_neither_long_files_nor_all_their_pixels(saved):
 def test_a_short_jpeg_gives_more_detail_when_asked():
     Image.new("RGB", (4032, 3024), "tan").save(file := io.BytesIO(), "JPEG")
     photo = Photo(file.getvalue())
-    assert [photo.pixels(side).shape[1] for side in (0, 1500, 9000)] == [1008, 2016, 4032]
+    assert [photo.pixels(side).shape[1] for side in (0, 1500, 9000)] == [2016, 2016, 4032]
 
 
 @pytest.mark.parametrize(

@@ -95,6 +95,14 @@ def test_a_hand_held_camera_keeps_its_seats_and_one_that_is_moved_asks_for_them(
     assert audience.seats_in(sight, film.due[-1]) == [0, 1]
 
 
+def test_seats_may_be_named_before_the_first_frame():
+    film = Film(1, SMALL)
+    audience = Audience(film)
+    for seat in (0, 1):
+        audience.watcher.place_seat(1 - seat, film.seat_in_frame(seat) / 800)
+    assert audience.settles_a_round() == [1, 0]
+
+
 def test_a_hand_that_comes_after_the_result_is_reported():
     film = Film(2, Setting(size=(960, 720)))
     audience = Audience(film)

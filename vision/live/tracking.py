@@ -39,8 +39,8 @@ class Pinned:
 
 
 class Tracker:
-    def __init__(self, time: float, first: Thumbnail) -> None:
-        self.pose = Pose()
+    def __init__(self, time: float, first: Thumbnail, pose: Pose) -> None:
+        self.pose = pose
         self.changed_at: Array = np.full(first.cells, time)  # for each cell
         self._latest = first
         # Frames are held against the last one that differed, so that a slow change adds up.

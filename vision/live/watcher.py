@@ -62,11 +62,11 @@ class Watcher:
         self._networks, self._seats_from_first_round = networks, seats_from_first_round
         self._evidence, self._pacer, self._referee = Evidence(), Pacer(), Referee()
         self._tracker: Tracker | None = None
-        self._time = 0.0
+        self._time, self._first_pose = 0.0, Pose()
 
     @property
     def pose(self) -> Pose:
-        return self._tracker.pose if self._tracker else Pose()
+        return self._tracker.pose if self._tracker else self._first_pose
 
     @property
     def quiet_for(self) -> float:
@@ -79,7 +79,7 @@ class Watcher:
         if self._tracker:
             self._tracker.see(time, thumbnail)
         else:
-            self._tracker = Tracker(time, thumbnail)
+            self._tracker = Tracker(time, thumbnail, self._first_pose)
         return self._pacer.is_due(time, self._tracker)
 
     def look(self, photo: Photo) -> Sight:
@@ -111,14 +111,14 @@ class Watcher:
         return Sight(time, photo, tracker.pose, examination, owners, call, in_doubt, settled)
 
     def place_seat(self, player: int, point: Array) -> None:
-        """`point` is in the latest frame, in shares of its long side."""
+        """`point` is in shares of the long side of the latest frame, or of the first if none has come."""
+        if self.seats.have_moved(self.players, self.pose):
+            self.seats.clear()
+        self.seats.place(player, point, self.pose)
         if self._tracker:
-            if self.seats.have_moved(self.players, self.pose):
-                self.seats.clear()
-            self.seats.place(player, point, self.pose)
             self._tracker.remember_this_view()
-            self._pacer.attend_to_everything()
-            self._pacer.hurry()
+        self._pacer.attend_to_everything()
+        self._pacer.hurry()
 
     def seat_by_hand(self, owners: Sequence[int], sight: Sight) -> None:
         """Seat the players anew, at the hands of the latest look."""

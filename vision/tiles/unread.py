@@ -20,6 +20,8 @@ _AGREEMENT = 0.6
 # In widths: how near a patch's middle a sighting must lie to speak for it.
 _ON_THE_PATCH = 1.3
 _MOST_PATCHES = 12
+# A few chips that touch can pass for a tile, but seldom within this share of the set's size and shape.
+_TILE_SHAPED = 0.2
 _EVEN_ODDS, _PART_OF_A_TILE = 0.5, 0.3
 # In widths, from middle to middle: how far apart the groups of a loosely laid hand can lie.
 BESIDE = 5
@@ -47,7 +49,8 @@ def unread_patches(
     hidden = [one.classes[HIDDEN] * (one.score > 0) for one in sightings]
     cut = ((on_patch * hidden).max(axis=1) > _AGREEMENT) & [patch.at_the_frame for patch in patches]
     # A tile that was only just refused may be a hand's, whose place a spare beside it would take.
-    near_miss = [min(one.presence, one.score) > _EVEN_ODDS for one in sightings]
+    liked = [min(one.presence, one.score) > _EVEN_ODDS for one in sightings]
+    near_miss = (plane.misfits(outlines_of(sightings)) < _TILE_SHAPED) & liked
     beside_a_tile = _distances(points, centres(tiles), plane).min(axis=1) < BESIDE
     marked = [patch.tiles > _PART_OF_A_TILE for patch in patches]
     refused = (on_patch & near_miss).any(axis=1) & beside_a_tile & marked

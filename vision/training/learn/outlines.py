@@ -27,15 +27,15 @@ def tile_outlines(corners: Array) -> Array:
     outlines = _turned_where(plane.misfits(np.roll(outlines, 1, axis=1)) < plane.misfits(outlines), outlines)
     directions = axes(outlines) / np.linalg.norm(axes(outlines), axis=2, keepdims=True)
     squared = np.abs((directions[:, 0] * directions[:, 1]).sum(axis=1)) < _SQUARE
-    return np.where(squared[:, None, None], _slanted(outlines), outlines) if squared.any() else outlines
+    return _slanted(outlines, squared) if squared.any() else outlines
 
 
 def _turned_where(chosen: Array, outlines: Array) -> Array:
     return np.where(chosen[:, None, None], np.roll(outlines, 1, axis=1), outlines)
 
 
-def _slanted(rectangles: Array) -> Array:
-    """The parallelogram in each rectangle that shares its long sides and has square corners on the table."""
+def _slanted(rectangles: Array, squared: Array) -> Array:
+    """In each squared one, the parallelogram that shares its long sides and is square on the table."""
     across, along = axes(rectangles).transpose(1, 0, 2)
     outlines = rectangles
     for _ in range(_ROUNDS):
@@ -43,5 +43,5 @@ def _slanted(rectangles: Array) -> Array:
         # As a share of the rectangle's length: how far one long side is ahead of the other.
         slant = ((due_across * along).sum(axis=1) / (along * along).sum(axis=1)).clip(-0.45, 0.45)[:, None]
         slanted = np.stack([across + slant * along, along * (1 - np.abs(slant))], axis=1)
-        outlines = from_axes(centres(rectangles), slanted)
+        outlines = np.where(squared[:, None, None], from_axes(centres(rectangles), slanted), rectangles)
     return outlines
