@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from scorer.rounds import HAND_SIZE, TABLE_SIZE
 from vision.geometry import Array, centres, mapped, overhang
 from vision.table.face_down import face_down_hands, with_backs_as_stand_ins
 from vision.table.groups import Hand
@@ -38,6 +39,8 @@ def arrange(photos: Sequence[Findings]) -> Arrangement:
 
 def short_of_a_tile(findings: Findings) -> Array:
     """The middles of the hands, and of the table pair, that lack a tile for no reason that shows."""
+    if (len(findings.tiles) - TABLE_SIZE) % HAND_SIZE == 0:
+        return np.empty((0, 2))
     outlines = outlines_of(findings.tiles)
     short = [tiles for code, tiles in arrange([findings]).faults if code == "missing-tile"]
     unexplained = [tiles for tiles in short if all(findings.tiles[tile].hidden < 0.5 for tile in tiles)]

@@ -50,7 +50,7 @@ def find_tiles(
     sightings, plane, look = _overhead_look(photo, sightings, known, networks)
     watch.lap("overhead-look")
 
-    spots = unclear_spots(photo, select(sightings, plane, photo.size), plane, look.area)
+    spots = unclear_spots(select(sightings, plane, photo.size), plane)
     if len(spots):
         detections = detect_round(photo, spots, plane, networks.detector)
         sightings = _with_detections(photo, sightings, detections, networks)

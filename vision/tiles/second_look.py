@@ -5,8 +5,7 @@ import numpy as np
 from vision.geometry import Array, centres, mapped
 from vision.networks.session import Network
 from vision.photos.photo import Photo
-from vision.tiles.area import AreaMap
-from vision.tiles.classify import Sighting, outlines_of
+from vision.tiles.classify import Sighting
 from vision.tiles.detect import Detections, detect
 from vision.tiles.plane import Plane
 from vision.tiles.views import window_view
@@ -18,18 +17,14 @@ _SIDE, _WIDE_SIDE, _MARGIN = 8, 20, 1.8
 _MOST_SPOTS, _MOST_WIDE_SPOTS = 6, 2
 # In widths. Nearer points share a window.
 _SAME_SPOT = 1.1
-# In tiles: the least of the area map that is worth a look.
-_LEAST_PATCH = 0.2
 
 
-def unclear_spots(photo: Photo, dominoes: list[Sighting], plane: Plane, area: AreaMap) -> Array:
-    """Points in the photo: doubtful tiles, and what the area map marks besides the sure ones."""
+def unclear_spots(dominoes: list[Sighting], plane: Plane) -> Array:
+    """Points in the photo where doubtful tiles lie."""
     sure = [one for one in dominoes if one.plain and not one.contested]
     if not sure:
         return np.empty((0, 2))
     points = [centres(one.outline) for one in dominoes if one not in sure and one.hidden < 0.5]
-    patches = area.unexplained(outlines_of(dominoes), photo.size)
-    points += [patch.point for patch in patches if patch.tiles > _LEAST_PATCH]
     spots = np.empty((0, 2))
     for point in points:
         if (_distances(spots, point, plane) > _SAME_SPOT).all():
