@@ -178,6 +178,16 @@ def test_a_far_tile_that_the_first_looks_miss_is_found_beside_its_hand(number):
     assert attempt.mark(read_round(*attempt.photos)) == "right"
 
 
+@pytest.mark.parametrize(
+    ("seed", "number"),
+    [(2031, 185), (2031, 388), (2031, 489), (2031, 431), (500, 752)],
+    ids=["far off", "a row at the frame", "half a tile", "backs taken for faces", "in deep shadow"],
+)
+def test_a_hand_that_is_hard_to_see_is_not_left_out_of_the_payout(seed, number):
+    attempt = trial(seed, number, spoiled=True)
+    assert attempt.mark(read_round(*attempt.photos)) != "wrong"
+
+
 def test_a_number_of_hands_other_than_the_players_is_a_doubt():
     with pytest.raises(DoubtfulRoundError, match="2, but 3"):
         read_round(photo_of()).to_round(["Ann", "Bo", "Cy"])

@@ -29,12 +29,25 @@ _PIPS = np.s_[9:-9, 8:-8]
 
 
 def find_backs(
-    photo: Photo, detections: Detections, dominoes: Array, plane: Plane, networks: Networks
+    photo: Photo,
+    detections: Detections,
+    rejected: list[Sighting],
+    dominoes: Array,
+    plane: Plane,
+    networks: Networks,
 ) -> Detections:
     """Each is scored by the product of both networks' probabilities."""
-    free = ~_lie_on(dominoes, detections.outlines).any(axis=0)
-    fitting = plane.misfits(detections.outlines) < _MOST_MISFIT
-    sightings = classify(photo, detections.where(np.flatnonzero(free & fitting)[:_MOST_BACKS]), networks)
+
+    def could_be_backs(outlines: Array) -> Array:
+        return np.flatnonzero(
+            ~_lie_on(dominoes, outlines).any(axis=0) & (plane.misfits(outlines) < _MOST_MISFIT)
+        )
+
+    sightings = classify(photo, detections.where(could_be_backs(detections.outlines)[:_MOST_BACKS]), networks)
+    # The detector takes some backs for faces.
+    sightings += [
+        rejected[n] for n in could_be_backs(outlines_of(rejected)) if rejected[n].classes[BACK] > 0.5
+    ]
     likely = sorted((one for one in sightings if _belief(one) > _LIKELY), key=_belief, reverse=True)
     if not likely:
         return NO_DETECTIONS

@@ -50,7 +50,7 @@ def find_tiles(
     sightings, plane, look = _overhead_look(photo, sightings, known, networks)
     watch.lap("overhead-look")
 
-    spots = unclear_spots(select(sightings, plane, photo.size), plane)
+    spots = unclear_spots(sightings, plane, look.area, photo.size)
     if len(spots):
         detections = detect_round(photo, spots, plane, networks.detector)
         sightings = _with_detections(photo, sightings, detections, networks)
@@ -77,7 +77,8 @@ def _findings(
     if not dominoes:
         return Findings(photo.size, rejected=rejected)
 
-    backs = find_backs(photo, _in_frame(look.face_down, photo.size), outlines_of(dominoes), plane, networks)
+    face_down = _in_frame(look.face_down, photo.size)
+    backs = find_backs(photo, face_down, rejected, outlines_of(dominoes), plane, networks)
     patches = look.area.unexplained(np.concatenate([outlines_of(dominoes), backs.outlines]), photo.size)
     unread = unread_patches(photo, patches, outlines_of(dominoes), rejected, plane, networks)
     foreign = [one for one in dominoes if one.foreign > 0.5]
@@ -107,7 +108,9 @@ def _overhead_look(
     """A plane that rests on the near tiles alone can be far out. If new tiles show that, look again."""
     plane = fit_plane(known)
     for _ in range(_MOST_OVERHEAD_LOOKS):
-        look = detect(overhead_view(photo, plane, known, OVERHEAD_LOOK), networks.detector)
+        look = detect(
+            overhead_view(photo, plane, known, OVERHEAD_LOOK, outlines_of(sightings)), networks.detector
+        )
         sightings = _with_detections(photo, sightings, look.face_up, networks)
         known = _whole_outlines(select(sightings, None, photo.size) or sightings)
         seen_from, plane = plane, fit_plane(known)

@@ -5,9 +5,11 @@ import numpy as np
 from vision.geometry import Array, centres, mapped
 from vision.networks.session import Network
 from vision.photos.photo import Photo
-from vision.tiles.classify import Sighting
+from vision.tiles.area import AreaMap
+from vision.tiles.classify import Sighting, outlines_of
 from vision.tiles.detect import Detections, detect
 from vision.tiles.plane import Plane
+from vision.tiles.selection import select
 from vision.tiles.views import window_view
 
 # Each window's pixels for a tile's width, and its turn in radians.
@@ -15,16 +17,24 @@ _WINDOWS = ((24, 0.7), (20, 2.9))
 # In widths: the windows' sides, and how far inside one a tile must lie to be seen with its surroundings.
 _SIDE, _WIDE_SIDE, _MARGIN = 8, 20, 1.8
 _MOST_SPOTS, _MOST_WIDE_SPOTS = 6, 2
+# The least presence of a cut tile that is worth a look.
+_PERHAPS = 0.2
+# In tiles. Away from the frame, a smaller patch of the area map is mostly chips.
+_LARGE_PATCH = 0.7
 # In widths. Nearer points share a window.
 _SAME_SPOT = 1.1
 
 
-def unclear_spots(dominoes: list[Sighting], plane: Plane) -> Array:
-    """Points in the photo where doubtful tiles lie."""
+def unclear_spots(sightings: list[Sighting], plane: Plane, area: AreaMap, size: tuple[int, int]) -> Array:
+    """Points in the photo: doubtful tiles, and what may be all that shows of a hand."""
+    dominoes = select(sightings, plane, size)
     sure = [one for one in dominoes if one.plain and not one.contested]
     if not sure:
         return np.empty((0, 2))
     points = [centres(one.outline) for one in dominoes if one not in sure and one.hidden < 0.5]
+    points += [centres(one.outline) for one in sightings if one.cut and one.presence > _PERHAPS]
+    patches = area.unexplained(outlines_of(dominoes), size)
+    points += [patch.point for patch in patches if patch.at_the_frame or patch.tiles > _LARGE_PATCH]
     spots = np.empty((0, 2))
     for point in points:
         if (_distances(spots, point, plane) > _SAME_SPOT).all():

@@ -16,6 +16,7 @@ _NEARBY = 6
 # In tiles. Chips and patterned cloth make smaller patches than this, and a blurred row larger ones.
 _TOO_LARGE_FOR_CLUTTER = 2.8
 # A smaller patch counts if the pip classifier too sees a cut or a blurred tile there, with this probability.
+# At the frame, half of it will do for a patch larger than a tile.
 _AGREEMENT = 0.6
 # In widths: how near a patch's middle a sighting must lie to speak for it.
 _ON_THE_PATCH = 1.3
@@ -47,7 +48,8 @@ def unread_patches(
     blurred = (on_patch * [one.classes[BLURRED] for one in sightings]).max(axis=1) > _AGREEMENT
     # A probe lies askew on whatever is there, so only the detector's own outlines can show a cut tile.
     hidden = [one.classes[HIDDEN] * (one.score > 0) for one in sightings]
-    cut = ((on_patch * hidden).max(axis=1) > _AGREEMENT) & [patch.at_the_frame for patch in patches]
+    agreement = np.where(totals > 1, _AGREEMENT / 2, _AGREEMENT)
+    cut = ((on_patch * hidden).max(axis=1) > agreement) & [patch.at_the_frame for patch in patches]
     # A tile that was only just refused may be a hand's, whose place a spare beside it would take.
     liked = [min(one.presence, one.score) > _EVEN_ODDS for one in sightings]
     near_miss = (plane.misfits(outlines_of(sightings)) < _TILE_SHAPED) & liked

@@ -14,6 +14,8 @@ _LARGEST_SIDE = 1600
 # In tile widths: how far beyond the known tiles an overhead view looks for more. Hands lie up to 440 mm
 # from the middle of a table, and a small tile is 20 mm wide.
 _OVERHEAD_REACH = 22
+# A plane that rests on the near tiles can put a far hand this much further off.
+_HINT_REACH, _ROUND_A_HINT = 10, 3
 # Room for the middle of a tile that the frame cuts.
 _BEYOND_THE_FRAME = 0.8
 
@@ -33,12 +35,20 @@ def scaled_view(photo: Photo, long_side: float) -> View:
     return View(pixels, np.array([[across, 0, -CELL * across], [0, down, -CELL * down], [0, 0, 1]]))
 
 
-def overhead_view(photo: Photo, plane: Plane, tiles: Array, tile_pixels: float) -> View:
-    """The table as from above, where near and far tiles are alike and none is foreshortened."""
+def overhead_view(photo: Photo, plane: Plane, tiles: Array, tile_pixels: float, hints: Array) -> View:
+    """The table as from above, where near and far tiles are alike and none is foreshortened.
+
+    `hints` are outlines that may be further tiles.
+    """
     known = mapped(tiles, plane.overhead).reshape(-1, 2)
+    low, high = known.min(axis=0) - _OVERHEAD_REACH, known.max(axis=0) + _OVERHEAD_REACH
+    points = mapped(hints, plane.overhead).reshape(-1, 2)
+    points = points[((points > low - _HINT_REACH) & (points < high + _HINT_REACH)).all(axis=1)]
+    low = np.vstack([low, points - _ROUND_A_HINT]).min(axis=0)
+    high = np.vstack([high, points + _ROUND_A_HINT]).max(axis=0)
     frame = mapped((UNIT_CORNERS + 0.5) * photo.size, plane.overhead)
-    low = np.maximum(known.min(axis=0) - _OVERHEAD_REACH, frame.min(axis=0) - _BEYOND_THE_FRAME)
-    high = np.minimum(known.max(axis=0) + _OVERHEAD_REACH, frame.max(axis=0) + _BEYOND_THE_FRAME)
+    low = np.maximum(low, frame.min(axis=0) - _BEYOND_THE_FRAME)
+    high = np.minimum(high, frame.max(axis=0) + _BEYOND_THE_FRAME)
     extent = np.maximum(high - low, 1)
     zoom = min(tile_pixels, _LARGEST_SIDE / extent.max())
     to_view = np.array([[zoom, 0, -zoom * low[0]], [0, zoom, -zoom * low[1]], [0, 0, 1]]) @ plane.overhead
