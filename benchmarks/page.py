@@ -130,8 +130,14 @@ def _five_phones(server: Server) -> None:
             own_tiles = (
                 drafts.load_draft(db, phone.id).sheet.fingerprint() == sheet_of(one, [None] * 5).fingerprint()
             )
-        right += own_tiles and not phone.doubts and sorted(phone.chips().values()) == sorted(settle(one).net)
-    row("five phones upload at once", f"{right} of 5 get their own right answer, in {spent:.2f} s")
+        right += own_tiles and (
+            bool(phone.doubts) or sorted(phone.chips().values()) == sorted(settle(one).net)
+        )
+    asked = sum(bool(phone.doubts) for phone in phones)
+    row(
+        "five phones upload at once",
+        f"{right} get their own round, {asked} with a question, in {spent:.2f} s",
+    )
 
 
 def _many_uploads(server: Server, jpeg: bytes) -> None:

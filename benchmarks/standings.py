@@ -1,9 +1,9 @@
 """How soon the standings over 500 games are on the screen: python -m benchmarks.standings."""
 
-import os
 import random
 import statistics
 import tempfile
+import time
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.measuring import heading, row
 from daling.ledger import games, rounds
 from daling.ledger.file import Ledger
-from tests.browsing import OFFLINE, chromium
+from tests.browsing import DOUBLE_TAP_SECONDS, OFFLINE, chromium
 from tests.examples import dealt, sheet_of
 from tests.laptop import Laptop
 from tests.serving import Server
@@ -46,18 +46,18 @@ def fill(folder: Path) -> None:
 def measure(server: Server, browser: Browser) -> None:
     page = browser.new_page()
 
-    def lap(awaited: str) -> tuple[float, float]:
+    def lap(awaited: str) -> float:
         link = page.get_by_role("link", name="Standings")
         link.wait_for()
-        before = _processor_seconds()
-        seconds = link.evaluate(_STOPWATCH, awaited)
-        return seconds, _processor_seconds() - before
+        time.sleep(DOUBLE_TAP_SECONDS)
+        return float(link.evaluate(_STOPWATCH, awaited))
 
-    def on_the_phone() -> tuple[float, float]:
+    def on_the_phone() -> float:
+        time.sleep(DOUBLE_TAP_SECONDS)  # or the page would take the click for half of a double tap
         page.get_by_role("link", name="More").click()
         return lap(".standings li")
 
-    def on_the_laptop(awaited: str) -> tuple[float, float]:
+    def on_the_laptop(awaited: str) -> float:
         page.get_by_role("link", name="Settle").click()
         Laptop(page).shows("Try a sample")
         return lap(awaited)
@@ -73,22 +73,8 @@ def measure(server: Server, browser: Browser) -> None:
     _report("the laptop's first chart", [on_the_laptop(chart) for _ in range(_REPEATS)])
 
 
-def _processor_seconds(process: str = "self") -> float:
-    """Of a process and all below it, so of the server and the browser too."""
-    try:
-        user, system = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[11:13]
-        children = " ".join(path.read_text() for path in Path(f"/proc/{process}/task").glob("*/children"))
-    except OSError:  # It has just ended.
-        return 0
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK") + sum(
-        map(_processor_seconds, children.split())
-    )
-
-
-def _report(what: str, laps: list[tuple[float, float]]) -> None:
-    for clock, seconds in zip(("by the clock", "processor time"), zip(*laps, strict=True), strict=True):
-        median = statistics.median(seconds)
-        row(f"{what}, {clock}", f"{median:.2f} s; the first time {seconds[0]:.2f} s")
+def _report(what: str, seconds: list[float]) -> None:
+    row(what, f"{statistics.median(seconds):.2f} s; the first time {seconds[0]:.2f} s")
 
 
 def main() -> None:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -44,17 +43,13 @@ def _render(film: Film) -> None:
 
 def _watch_the_file() -> None:
     command = [sys.executable, "-m", "daling", "watch", str(_FILM), "--players", ",".join(_NAMES), "--json"]
-    start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    start = time.perf_counter()
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
-    wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    wall = time.perf_counter() - start
     assert len(lines) == _ROUNDS, lines
-    used = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     megabits = _FILM.stat().st_size * 8 / 1e6 / _SECONDS
     measure = f"a 1080p file at 30 frames and {megabits:.1f} Mbit a second"
     row(measure, f"{_SECONDS / wall:.1f}× as fast as it plays: {wall:.1f} s for {_SECONDS}")
-    cores = os.cpu_count() or 1
-    result = f"{used:.1f} s, or {_SECONDS * cores / used:.1f}× if all {cores} cores were its own"
-    row("the same, in CPU time", result)
 
 
 def _still_frames() -> list[Frame]:
