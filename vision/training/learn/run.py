@@ -26,7 +26,7 @@ from vision.training.learn.workers import train, two_workers
 
 _UNFINISHED = "unfinished"
 _RECIPE = "recipe.txt"
-_PEAK_RATE = 1e-3
+_PEAK_RATE = 6e-4
 # A step of the detector takes longer, and both should end together.
 _DETECTOR_STEPS = 0.7
 

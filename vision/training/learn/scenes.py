@@ -20,9 +20,9 @@ from vision.training.render.scene import Scene
 from vision.training.render.windows import window_scenes, windows_of
 
 # Scenes for each training step.
-_OWN_SCENES, _OTHER_SCENES, _CALIBRATION_SCENES = 1.1, 1.2, 0.12
+_OWN_SCENES, _OTHER_SCENES, _CALIBRATION_SCENES = 0.9, 2.0, 0.12
 # Whole photos for each training step, each cut into a dozen scenes.
-_OWN_PHOTOS, _OTHER_PHOTOS = 0.04, 0.03
+_OWN_PHOTOS, _OTHER_PHOTOS = 0.03, 0.04
 # No run of `vision.training` begins a scene's seed with this.
 _SEED = 2**40
 
