@@ -124,6 +124,13 @@ def test_a_pair_at_each_end_of_a_hand_could_be_either():
     assert codes(laid_out(row((0, 2), (2.8, 1), (4.6, 3), (8.4, 2)) + row(*HAND, y=7))) == {"unclear-table"}
 
 
+def test_a_spare_tile_does_not_quietly_make_up_for_a_missed_one_in_another_hand():
+    first, last = row(*HAND), row(*HAND, y=11)
+    without_its_single = row((0, 2), (4.6, 3), y=4.5)
+    spare = row((10, 1), y=2)
+    assert "unclear-hands" in codes(laid_out(row((3, 2), y=-6) + first + without_its_single + spare + last))
+
+
 def test_splits_are_ranked_by_their_gaps():
     splits = rank_splits(np.array(row((0, 3), (3.3, 1), (5.5, 2))))
     assert (splits[0], len(set(splits))) == (((3,), (4, 5), (0, 1, 2)), 60)

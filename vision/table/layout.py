@@ -34,6 +34,8 @@ _CUT_BY_THE_FRAME = 0.7
 _FRAME_REACH = 0.3
 # The best layout stands if it leads by this much.
 _CLEAR_LEAD = 0.25
+# Other heaps must lie this much further from a hand than its own groups do from one another.
+_ELBOW_ROOM = 0.1
 # A heap is built from each cluster and its nearest few, which bounds the search.
 _NEIGHBOURS, _MOST_CLUSTERS = 4, 5
 # With this many more tiles than a set, the photo shows something else.
@@ -75,6 +77,7 @@ def lay_out(spacing: Spacing, room_to_the_frame: Array) -> Layout:
         _add(layout, heap, spacing)
     for second in others:
         layout.faults += _difference(best, second, layout.faults)
+    layout.faults += _crowded_hands(best, spacing, layout.faults)
     return layout
 
 
@@ -171,3 +174,22 @@ def _difference(best: list[Heap], second: list[Heap], known: list[Fault]) -> lis
         table_first = sorted(changed, key=lambda heap: heap.role is not Role.TABLE)
         return [Fault("unclear-table", sum((heap.tiles for heap in table_first), ()))]
     return [Fault("unclear-hands", heap.tiles) for heap in changed]
+
+
+def _crowded_hands(best: list[Heap], spacing: Spacing, known: list[Fault]) -> list[Fault]:
+    """Hands that lie as near to another heap as to their own groups.
+
+    A missed tile and a spare one can add up to a legal round, with no rival, whose hands reach across
+    one another.
+    """
+    at_fault = {tile for fault in known for tile in fault.tiles}
+    heaps = [heap for heap in best if heap.tiles and at_fault.isdisjoint(heap.tiles)]
+    faults = []
+    for hand in (heap for heap in heaps if heap.role is Role.HAND):
+        reach = spacing.links(hand.tiles)[-1].length + _ELBOW_ROOM
+        near = [heap for heap in heaps if heap != hand and spacing.between(hand.tiles, heap.tiles) < reach]
+        if any(heap.role is Role.HAND for heap in near):
+            faults.append(Fault("unclear-hands", hand.tiles))
+        elif near:
+            faults.append(Fault("unclear-table", near[0].tiles + hand.tiles))
+    return faults
