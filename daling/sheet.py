@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from scorer import HouseRules, IllegalRoundError, Player, Round, Tile
+from scorer.deals import Deal
 from scorer.rounds import GROUP_SIZES, TABLE_SIZE, Group, default_name
 
 Point = tuple[int, int]  # in pixels of a photo's small copy
@@ -163,6 +164,9 @@ class Sheet:
         except IllegalRoundError:
             return False
         return not self.loose
+
+    def deal(self) -> Deal:
+        return Deal(faces(self.table), tuple(tuple(map(faces, hand.groups)) for hand in self.hands))
 
     def fingerprint(self) -> str:
         """The same for the same deal, from any seat and however the hands were split."""

@@ -11,12 +11,15 @@ from daling.language import words_in
 from daling.ledger import drafts, games, rounds
 from daling.ledger.file import Ledger
 from daling.phone.live_marks import marks_of
-from daling.play.actions import Discard, SetRules, perform
+from daling.play.actions import Discard, EditDraft, SetRules, perform
+from daling.play.edits import SetFace
 from daling.play.live import telling
+from daling.play.live.recording import open_question
 from daling.play.live.table import LiveTable
+from daling.play.review import Review
 from daling.refusal import RefusalError
-from scorer import HouseRules, Player, Round
-from tests.examples import ROUND, sheet_of
+from scorer import HouseRules, Player, Round, Tile, parse_round
+from tests.examples import ROUND, TYPED, sheet_of
 from vision.internal import load_networks
 from vision.training.render.films import Film, Setting
 
@@ -30,7 +33,13 @@ def stills():
 
     def after(scene):
         list(scene)
-        pixels = next(film.wait(1)).pixels
+        return encoded(next(film.wait(1)).pixels)
+
+    def under_an_arm(seat):
+        frames = list(film.rest_an_arm(seat, 1))
+        return encoded(frames[len(frames) // 2].pixels)
+
+    def encoded(pixels):
         return [cv2.imencode(".jpg", one)[1].tobytes() for one in (cv2.resize(pixels, (480, 360)), pixels)]
 
     ann, bo = ROUND.players
@@ -40,6 +49,7 @@ def stills():
         seats=[film.seat_in_frame(seat) / WIDTH for seat in (0, 1)],
         covered=after(film.cover_a_tile(0)),
         regrouped=after(film.round(Round(ROUND.table, (regrouped, bo)))),
+        regrouped_beside_an_arm=under_an_arm(1),
     )
 
 
@@ -124,6 +134,21 @@ def _discarding(evening):
     evening.do(Discard(draft.id, draft.revision))
 
 
+def _discarding_between_seatings(evening):
+    evening.table.swap_seats(evening.ann, evening.bo)
+    _discarding(evening)
+
+
+def _editing(evening):
+    [draft] = evening.told().drafts
+    evening.do(EditDraft(draft.id, draft.revision, SetFace(draft.sheet.table[0].id, Tile(5, 5))))
+
+
+def _editing_and_swapping(evening):
+    _editing(evening)
+    evening.table.swap_seats(evening.ann, evening.bo)
+
+
 def _photographing(evening):
     with evening.ledger.transaction(write=True) as db:
         drafts.begin_draft(db, games.load_game(db), sheet_of(ROUND, [evening.bo, evening.ann]))
@@ -135,6 +160,9 @@ INTERRUPTIONS = {
     "stop": lambda evening: evening.table.announcer.stop(),
     "turned off": lambda evening: evening.table.announcer.set_countdown(0),
     "regrouped": lambda evening: evening.film("regrouped", 3),
+    "regrouped beside a hidden hand": lambda evening: evening.film("regrouped_beside_an_arm", 3),
+    "discarded between seatings": _discarding_between_seatings,
+    "edited, then new seats": _editing_and_swapping,
     "silent camera": _silence,
     "new stakes": _new_stakes,
     "discarded": _discarding,
@@ -147,6 +175,56 @@ def test_what_stops_a_countdown(tmp_path, interruption):
     assert evening.table.seconds_left()
     INTERRUPTIONS[interruption](evening)
     assert evening.film("shown", 7).told().rounds == []
+
+
+def test_new_seats_leave_an_edited_round_to_a_person(tmp_path):
+    evening = Evening(tmp_path).film("shown")
+    _editing_and_swapping(evening)
+    told = evening.film("shown").told()
+    [draft] = told.drafts
+    assert (draft.sheet.table[0].tile, told.result.id, told.result.record) == (Tile(5, 5), draft.id, None)
+    assert "seats have changed" in told.result.question
+
+
+@pytest.mark.parametrize("recorded", [True, False])
+def test_a_restart_does_not_record_a_deal_that_was_edited(tmp_path, recorded):
+    evening = Evening(tmp_path).film("shown")
+    _editing(evening)
+    if recorded:
+        evening.do(evening.told().result.record)
+    told = Evening(tmp_path, countdown=5).film("shown", 8).told()
+    assert len(told.rounds) == recorded
+    assert ("Round 1 has nearly these tiles" in told.result.question) == recorded
+
+
+def test_a_deal_that_was_recorded_with_other_players_is_asked_about(tmp_path):
+    evening = Evening(tmp_path)
+    three = parse_round(TYPED + "Cy: 5:5 / 6:4 4:4 / 6:2 5:3 3:1")
+    with evening.ledger.transaction(write=True) as db:
+        cy = games.add_member(db, games.load_game(db), "Cy")
+        pair = sheet_of(ROUND, [evening.ann, evening.bo])
+        rounds.record_round(db, games.load_game(db), "early", pair)
+        late = sheet_of(three, [evening.ann, evening.bo, cy])
+        review = Review.of(db, drafts.begin_draft(db, games.load_game(db), late))
+    assert "Round 1 has nearly these tiles" in open_question(review).text
+
+
+def test_a_regrouping_is_spoken(tmp_path):
+    evening, words = Evening(tmp_path), words_in("en")
+    first, second = (
+        telling.speech_of(evening.film(still, 3).told().result, evening.table, words)
+        for still in ("shown", "regrouped")
+    )
+    assert first["id"] != second["id"]
+    assert (first["lines"], second["lines"]) == (["Bo takes all 50"], [words("live.changed")])
+
+
+def test_a_newcomer_can_be_seated_before_the_next_frame(tmp_path):
+    evening = Evening(tmp_path)
+    with evening.ledger.transaction(write=True) as db:
+        cy = games.add_member(db, games.load_game(db), "Cy")
+    evening.table.place_seat(cy, 0.1, 0.1)
+    assert cy in evening.table.view.seats
 
 
 def test_a_round_in_doubt_is_marked_and_never_recorded_by_itself(tmp_path):

@@ -84,7 +84,9 @@ def test_a_missing_hand_is_a_doubt_until_someone_sits_out(phone):
 
 
 def test_an_extra_hand_may_be_a_newcomers(played):
-    played.enter(ONE_WINNER).tap("add-newcomer", {"name": "Cy"}).tap("give", player=3).tap("record")
+    played.enter(ONE_WINNER).tap("add-newcomer", {"name": "Cy"})
+    assert "Round 1 has nearly these tiles" in played.text  # The two examples share a hand.
+    played.tap("new-round").tap("give", player=3).tap("record")
     assert played.balances() == {"Ann": -50, "Bo": 0, "Cy": 50}
 
 

@@ -75,7 +75,9 @@ def test_a_duplicate_within_one_game_is_merged_with_its_rounds_payments_and_draf
 
 def test_only_a_player_with_no_rounds_can_be_removed(tmp_path, phone):
     record(tmp_path, ROUND, "Ann", "Bo")
-    draft = phone.add_players("Cy").enter(ONE_WINNER).tap("give", player=3).tap("add-hand").id
+    draft = (
+        phone.add_players("Cy").enter(ONE_WINNER).tap("new-round").tap("give", player=3).tap("add-hand").id
+    )
     removal = phone.add_players("Di").go("players").offered("remove-player")
     assert phone.send("tap", json.dumps(removal | {"player": 1})).refused == "has-rounds"
     phone.tap("remove-player", player=3).add_players("")

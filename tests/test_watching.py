@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from scorer import parse_round
+from scorer.deals import Deal
 from tests.examples import dealt, tiles_of
 from vision.internal import Call, Photo, Watcher, load_networks
-from vision.live.deals import Deal
 from vision.training.render.films import Film, Setting
 
 SMALL = Setting(players=2, size=(800, 600))

@@ -36,12 +36,8 @@ def announce(visit: Visit, result: Result | None) -> None:
         st.warning(visit.say("live.changed"))
     if table.camera and result and result.others_open:
         st.caption(visit.say("draft.others_open", count=result.others_open))
-    speech = {
-        "id": result and result.id,
-        "lines": telling.speech_of(result, table, visit.words) if result else [],
-        "language": visit.words.language,
-        "muted": muted,
-    }
+    news = telling.speech_of(result, table, visit.words) if result else telling.Speech(id=None, lines=[])
+    speech = {**news, "language": visit.words.language, "muted": muted}
     st.components.v2.component("speaker", js=_SPEAKER)(data=speech, key="speaker")
 
 

@@ -12,6 +12,9 @@ from daling.refusal import RefusalError
 from daling.sheet import Sheet
 from scorer import HouseRules, settle
 
+# Tiles do not lie on the table for longer, and among many rounds two share a hand by chance.
+_RECENT_ROUNDS = 3
+
 
 @dataclass(frozen=True)
 class Recorded:
@@ -72,6 +75,13 @@ def same_deal(db: Connection, game: Game, sheet: Sheet) -> Recorded | None:
         [game.id, sheet.fingerprint()],
     ).fetchone()
     return _recorded(db, row) if row else None
+
+
+def similar_deal(db: Connection, game: Game, sheet: Sheet) -> Recorded | None:
+    """A recent round that counts, and may be this deal with a tile misread or a hand left out."""
+    recent = list(rounds_between(db, game, game.rounds - _RECENT_ROUNDS + 1, game.rounds))
+    similar = [one for one in recent if not one.voided and sheet.deal().resembles(one.sheet.deal())]
+    return similar[-1] if similar else None
 
 
 def recorded_again(db: Connection, game: Game, recorded: Recorded) -> Recorded | None:

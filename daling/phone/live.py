@@ -151,7 +151,7 @@ class LiveRoutes:
         if is_news:
             template = self._templates.get_template("live_result.html")
             parts["result"] = template.render(t=words, result=result, counting=seconds is not None)
-            drawn["speech"] = result and {"id": result.id, "lines": telling.speech_of(result, table, words)}
+            drawn["speech"] = result and telling.speech_of(result, table, words)
         return drawn
 
     def _parts(

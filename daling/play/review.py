@@ -8,7 +8,7 @@ from typing import Self
 from daling.ledger.codec import Chips
 from daling.ledger.drafts import Draft, can_undo
 from daling.ledger.games import Game, load_game
-from daling.ledger.rounds import Recorded, last_order, load_round, same_deal
+from daling.ledger.rounds import Recorded, last_order, load_round, same_deal, similar_deal
 from daling.play.regulars import not_in
 from daling.play.seating import guess_owners
 from daling.sheet import Attendance, Hand, Sheet
@@ -21,7 +21,7 @@ class Review:
     game: Game
     current_game: Game
     corrects: Recorded | None
-    twin: Recorded | None  # a recorded round with the same tiles
+    twin: Recorded | None  # a recorded round with the same tiles, or nearly
     last_order: list[int]
     can_undo: bool
     regulars: list[str]  # people from other games, who could join this one
@@ -32,6 +32,8 @@ class Review:
         corrects = load_round(db, draft.corrects) if draft.corrects else None
         same_tiles = corrects and corrects.sheet.fingerprint() == sheet.fingerprint()
         twin = None if same_tiles else same_deal(db, game, sheet)
+        if not corrects and (not twin or twin.voided):
+            twin = similar_deal(db, game, sheet) or twin
         seated = [hand.owner for hand in sheet.hands if hand.owner is not None]
         if corrects:
             order = list(corrects.net)
@@ -44,6 +46,12 @@ class Review:
     @property
     def sheet(self) -> Sheet:
         return self.draft.sheet
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether a round that counts has these very tiles."""
+        twin = self.twin
+        return bool(twin and not twin.voided and twin.sheet.fingerprint() == self.sheet.fingerprint())
 
     @property
     def rules(self) -> HouseRules:

@@ -1,54 +1,25 @@
-"""Tells one deal from the next by its tiles, and says how far a deal has been turned up."""
-
-from collections import Counter
-from dataclasses import dataclass
-from typing import Self
+"""The deal that a look shows, and how far it has been turned up."""
 
 import numpy as np
 
+from scorer.deals import Deal
 from scorer.rounds import HAND_SIZE, TABLE_SIZE, Group
 from vision.geometry import gaps
 from vision.pipeline import Examination
 from vision.table.readings import Reading
 from vision.tiles.classify import outlines_of
 
-# Two shuffles leave about a third of the tiles in the same company.
-_LEAST_OVERLAP = 0.75
 # In tile widths: a back this near to a hand that is short may be one of its tiles.
 _REACH_OF_A_HAND = 3.5
 
 
-@dataclass(frozen=True)
-class Deal:
+def deal_in(reading: Reading) -> Deal:
     """Equal for two readings with the same groups, in whatever order they list them."""
 
-    table: Group
-    hands: tuple[tuple[Group, ...], ...]
+    def faces(numbers: tuple[int, ...]) -> Group:
+        return tuple(sorted(reading.tiles[number].tile for number in numbers))
 
-    @classmethod
-    def of(cls, reading: Reading) -> Self:
-        def faces(numbers: tuple[int, ...]) -> Group:
-            return tuple(sorted(reading.tiles[number].tile for number in numbers))
-
-        return cls(faces(reading.table), tuple(sorted(tuple(map(faces, hand)) for hand in reading.hands)))
-
-    @property
-    def tile_count(self) -> int:
-        return len(self.table) + sum(len(group) for hand in self.hands for group in hand)
-
-    def is_regrouped_from(self, other: "Deal") -> bool:
-        """Whether everyone holds the same tiles, but someone has split theirs otherwise."""
-        hands, others = (sorted(sorted(sum(hand, ())) for hand in deal.hands) for deal in (self, other))
-        return hands == others and self.hands != other.hands
-
-    def resembles(self, other: "Deal | None") -> bool:
-        """Whether no shuffle can have come between them, though tiles may be hidden, misread or regrouped."""
-        if other is None:
-            return False
-        hands, others = ([Counter(sum(hand, ())) for hand in deal.hands] for deal in (self, other))
-        in_common = [max(((hand & one).total() for one in others), default=0) for hand in hands]
-        overlap = sum(in_common) + (Counter(self.table) & Counter(other.table)).total()
-        return HAND_SIZE in in_common or overlap >= _LEAST_OVERLAP * self.tile_count > 0
+    return Deal(faces(reading.table), tuple(sorted(tuple(map(faces, hand)) for hand in reading.hands)))
 
 
 def tiles_to_come(examination: Examination, players: int) -> int:

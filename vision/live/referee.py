@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from math import inf
 
+from scorer.deals import Deal
 from scorer.rounds import HAND_SIZE
-from vision.live.deals import Deal, is_all_up, tiles_to_come
+from vision.live.deals import deal_in, is_all_up, tiles_to_come
 from vision.pipeline import Examination
 from vision.table.readings import Reading
 
@@ -41,7 +42,7 @@ class Referee:
     ) -> Call | None:
         """`seated` says that every hand has an owner, and `still` that nothing moves over the tiles."""
         reading = examination.reading
-        deal = Deal.of(reading)
+        deal = deal_in(reading)
         seen_twice, self._last_look = deal == self._last_look, deal
         clear = not reading.doubts and len(reading.hands) == players
 

@@ -6,9 +6,10 @@ from math import inf
 
 import numpy as np
 
+from scorer.deals import Deal
 from scorer.rounds import Group
 from vision.geometry import Array, centres
-from vision.live.deals import Deal, sure_pair
+from vision.live.deals import deal_in, sure_pair
 from vision.live.evidence import Evidence
 from vision.live.pacing import STILL, Pacer
 from vision.live.referee import Call, Referee
@@ -47,7 +48,7 @@ class Sight:
 
     @property
     def deal(self) -> Deal:
-        return Deal.of(self.reading)
+        return deal_in(self.reading)
 
 
 class Watcher:
@@ -105,7 +106,7 @@ class Watcher:
             tracker.remember_this_view()
         in_doubt = self._referee.doubt_has_lasted(time)
         deadline = inf if in_doubt else self._referee.doubt_lasts_at
-        settled = self._referee.has_settled(Deal.of(reading))
+        settled = self._referee.has_settled(deal_in(reading))
         self._pacer.looked(time, settled, self._referee.wants_another_look, deadline)
         tracker.mark()
         return Sight(time, photo, tracker.pose, examination, owners, call, in_doubt, settled)

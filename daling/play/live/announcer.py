@@ -11,6 +11,7 @@ from daling.ledger.file import Ledger
 from daling.play.actions import perform
 from daling.play.live.recording import RecordUnattended, draft_of, open_question
 from daling.play.review import Review
+from scorer.deals import Deal
 from vision.internal import Sight
 
 COUNTDOWNS = (0, 5, 10, 20)  # seconds; 0 is off
@@ -23,9 +24,11 @@ class Announcement:
     draft: str  # which keeps its id as a round
     revision: int
     game_revision: int
+    deal: Deal
     records_at: float | None = None
     changed: bool = False  # the tiles have since been seen to lie otherwise
     withdrawn: bool = False  # the seats have changed since, so its names may be wrong
+    reseated: bool = False  # the seats changed after a person had edited it, so they must finish it
 
 
 class Announcer:
@@ -39,17 +42,8 @@ class Announcer:
     def announce(self, sight: Sight) -> None:
         with self._lock:
             with self._ledger.transaction(write=True) as db:
-                review = Review.of(db, draft_of(db, sight, self._ledger))
-                # The new seats may be meant for the next round, so a person must confirm them for this.
-                is_renamed = self._replaces_the_last(db, review)
-                draft, twin = review.draft, review.twin
-                counts = bool(self.countdown) and not is_renamed and not open_question(review)
-                if twin and not twin.voided:  # It was photographed too, or the app has been restarted.
-                    drafts.close_draft(db, draft.id)
-                announced = twin.id if twin and not twin.voided else draft.id
-                records_at = self._clock() + self.countdown if counts else None
-            self.latest = Announcement(announced, draft.revision, review.game.revision, records_at)
-            self._tell_every_screen()
+                announcement = self._announcement_of(db, sight)
+            self._amend(announcement)
 
     def seconds_left(self) -> int | None:
         latest = self.latest
@@ -103,15 +97,23 @@ class Announcer:
         self._tell_every_screen()
         return is_open
 
-    def _replaces_the_last(self, db: Connection, review: Review) -> bool:
-        """A withdrawn draft gives way to the same deal under new seats, unless someone has worked on it."""
-        latest = self.latest
-        old = drafts.find_draft(db, latest.draft) if latest and latest.withdrawn else None
-        if not (latest and old and old.sheet.fingerprint() == review.sheet.fingerprint()):
-            return False
-        if old.revision == latest.revision:
+    def _announcement_of(self, db: Connection, sight: Sight) -> Announcement:
+        """A deal that comes again, under new seats, takes its old draft's place, but never undoes an edit."""
+        last = self.latest if self.latest and sight.deal.resembles(self.latest.deal) else None
+        if last and (old := drafts.find_draft(db, last.draft)):
+            if old.revision != last.revision:
+                return replace(last, records_at=None, withdrawn=False, reseated=True)
             drafts.close_draft(db, old.id)
-        return True
+
+        review = Review.of(db, draft_of(db, sight, self._ledger))
+        announcement = Announcement(review.draft.id, review.draft.revision, review.game.revision, sight.deal)
+        if review.twin and review.is_recorded:  # It was photographed too, or the app has been restarted.
+            drafts.close_draft(db, review.draft.id)
+            return replace(announcement, draft=review.twin.id)
+        # New seats may be meant for the next round, so a person must confirm them for this one.
+        if last or not self.countdown or open_question(review):
+            return announcement
+        return replace(announcement, records_at=self._clock() + self.countdown)
 
     def _amend(self, announcement: Announcement) -> None:
         self.latest = announcement
@@ -131,7 +133,5 @@ def _stands_as_announced(db: Connection, announced: Announcement) -> bool:
         return False
     # Someone who has photographed or entered the round may know better whose the hands are.
     newest, *older = [one for one in drafts.open_drafts(db) if not one.corrects]
-    has_a_rival = newest.id != draft.id or any(
-        one.sheet.fingerprint() == draft.sheet.fingerprint() for one in older
-    )
+    has_a_rival = newest.id != draft.id or any(announced.deal.resembles(one.sheet.deal()) for one in older)
     return not has_a_rival and not open_question(review)

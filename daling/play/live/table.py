@@ -85,6 +85,7 @@ class LiveTable:
 
     def place_seat(self, player: int, x: float, y: float) -> None:
         with self._changing_seats():
+            self._follow_the_players()
             require(player in self._watcher.players and 0 <= x <= 1 and 0 <= y <= 1)
             self._watcher.place_seat(player, np.array([x, y]))
 
@@ -108,13 +109,17 @@ class LiveTable:
             self.view = replace(self.view, sight=replace(sight, in_doubt=False, settled=True))
             return draft.id
 
-    def _take(self, small: Photo, detailed: bytes) -> None:
+    def _follow_the_players(self) -> None:
         with self._ledger.transaction() as db:
             playing = games.load_game(db).playing
         if playing != self._watcher.players:
             self._watcher.players = playing
             self._watcher.look_again()
-        is_due = self._watcher.glance(self._clock(), small.pixels()) and is_hand_count(len(playing))
+
+    def _take(self, small: Photo, detailed: bytes) -> None:
+        self._follow_the_players()
+        has_players = is_hand_count(len(self._watcher.players))
+        is_due = self._watcher.glance(self._clock(), small.pixels()) and has_players
         sight = self.view.sight
         if is_due and detailed:
             sight = self._reader.submit(self._watcher.look, Photo(detailed)).result()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
+from typing import TypedDict
 
 from daling.explain import Explanation
 from daling.language import Words
@@ -56,6 +57,11 @@ class Result:
     question: str = ""  # what keeps it from being recorded
     changed: bool = False
     others_open: int = 0  # rounds that were never recorded
+
+
+class Speech(TypedDict):
+    id: str | None  # a screen speaks whenever this changes to a new one
+    lines: list[str]  # a sentence at a time
 
 
 def game_of(view: View, words: Words) -> str:
@@ -113,6 +119,8 @@ def _announced(db: Connection, table: LiveTable, game: Game, words: Words) -> Re
         return None
     review = Review.of(db, draft)
     grid = draft_grid(review, words)
+    if latest.reseated:
+        return Result(draft.id, grid, [], [], question=words("live.edited"))
     if open_question(review) and (prompt := next_prompt(review, words)):
         return Result(draft.id, grid, [], [], question=prompt.text)
     record = RecordAsShown(draft.id, draft.revision, game.revision)
@@ -128,8 +136,11 @@ def _payout(grid: Grid, words: Words) -> tuple[list[str], list[Row]]:
     return pickups, [row for seat, row in enumerate(grid.rows) if seat in settlement.takers]
 
 
-def speech_of(result: Result, table: LiveTable, words: Words) -> list[str]:
-    """A sentence at a time."""
+def speech_of(result: Result, table: LiveTable, words: Words) -> Speech:
+    if result.changed:
+        return Speech(id=f"{result.id} changed", lines=[words("live.changed")])
+    if result.question:
+        return Speech(id=f"{result.id} asks", lines=[result.question])
     counting = table.seconds_left() is not None
     warning = [words("live.counting_aloud", count=table.announcer.countdown)] if counting else []
-    return [result.question] if result.question else [*result.pickups, *warning]
+    return Speech(id=result.id, lines=[*result.pickups, *warning])

@@ -78,8 +78,10 @@ def already_recorded(review: Review, words: Words) -> Prompt | None:
         return None
     if twin.voided:  # The answer must not hold once another screen has restored that round.
         subject, question, label = f"voided-{twin.id}", "ask.voided", "answer.record_anew"
-    else:
+    elif review.is_recorded:
         subject, question, label = twin.id, "doubt.recorded", "draft.again"
+    else:
+        subject, question, label = twin.id, "doubt.nearly_recorded", "draft.again"
     if review.sheet.differs_from in (subject, twin.id):
         return None
     answers = [Answer(edits.NewRound(subject), words(label))]
