@@ -178,6 +178,11 @@ def test_a_far_tile_that_the_first_looks_miss_is_found_beside_its_hand(number):
     assert attempt.mark(read_round(*attempt.photos)) == "right"
 
 
+def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
+    attempt = trial(2036, 792, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
 @pytest.mark.parametrize(
     ("seed", "number"),
     [(2031, 185), (2031, 388), (2031, 489), (2031, 431), (500, 752)],

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,6 +35,13 @@ _FIRM_SCORE = 0.5
 _FURTHEST_OUT = 0.35
 
 
+class _Overhead(NamedTuple):
+    sightings: list[Sighting]  # from every look so far
+    look: Look
+    seen_from: Plane  # the plane by which the look was made
+    plane: Plane  # a better one, from the tiles that the look showed
+
+
 def find_tiles(
     photo: Photo, networks: Networks, gaps_in: Callable[[Findings], Array] | None = None
 ) -> Findings:
@@ -47,9 +55,24 @@ def find_tiles(
     # A far tile that the classifier cannot yet read still shows how the table recedes.
     firm = [one for one in sightings if one.score > _FIRM_SCORE]
     known = outlines_of(firm) if len(firm) > len(first_tiles) else _whole_outlines(first_tiles)
-    sightings, plane, look = _overhead_look(photo, sightings, known, networks)
+    overhead = _overhead_look(photo, sightings, known, networks)
     watch.lap("overhead-look")
 
+    sightings, findings = _refined(photo, overhead, networks, gaps_in)
+    # Closer looks can find far tiles which show that the overhead one was askew, and may have missed a hand.
+    known = _whole_outlines(findings.tiles)
+    if len(known) and not _suits(overhead.seen_from, fit_plane(known).squared(known)):
+        overhead = _overhead_look(photo, sightings, known, networks)
+        _, findings = _refined(photo, overhead, networks, gaps_in)
+    watch.lap("refine")
+    return replace(findings, seconds=watch.seconds)
+
+
+def _refined(
+    photo: Photo, overhead: _Overhead, networks: Networks, gaps_in: Callable[[Findings], Array] | None
+) -> tuple[list[Sighting], Findings]:
+    """Looks closer at what is unclear, and more widely round each gap."""
+    sightings, plane, look = overhead.sightings, overhead.plane, overhead.look
     spots = unclear_spots(sightings, plane, look.area, photo.size)
     if len(spots):
         detections = detect_round(photo, spots, plane, networks.detector)
@@ -63,8 +86,7 @@ def find_tiles(
         sightings = _with_detections(photo, sightings, detections, networks)
         sightings = with_unclear_ones_squared(photo, sightings, plane, look.area, networks)
         findings = _findings(photo, sightings, plane, look, networks)
-    watch.lap("refine")
-    return replace(findings, seconds=watch.seconds)
+    return sightings, findings
 
 
 def _findings(
@@ -102,9 +124,7 @@ def _first_look(photo: Photo, networks: Networks) -> tuple[list[Sighting], list[
     return sightings, dominoes
 
 
-def _overhead_look(
-    photo: Photo, sightings: list[Sighting], known: Array, networks: Networks
-) -> tuple[list[Sighting], Plane, Look]:
+def _overhead_look(photo: Photo, sightings: list[Sighting], known: Array, networks: Networks) -> _Overhead:
     """A plane that rests on the near tiles alone can be far out. If new tiles show that, look again."""
     plane = fit_plane(known)
     for _ in range(_MOST_OVERHEAD_LOOKS):
@@ -114,9 +134,13 @@ def _overhead_look(
         sightings = _with_detections(photo, sightings, look.face_up, networks)
         known = _whole_outlines(select(sightings, None, photo.size) or sightings)
         seen_from, plane = plane, fit_plane(known)
-        if seen_from.misfits(plane.squared(known)).max() < _MOST_DISTORTION:
+        if _suits(seen_from, plane.squared(known)):
             break
-    return sightings, plane, look
+    return _Overhead(sightings, look, seen_from, plane)
+
+
+def _suits(plane: Plane, tiles: Array) -> bool:
+    return bool(plane.misfits(tiles).max() < _MOST_DISTORTION)
 
 
 def _whole_outlines(dominoes: list[Sighting]) -> Array:
