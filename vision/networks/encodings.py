@@ -18,6 +18,13 @@ CROP_WIDTH, CROP_HEIGHT = 32, 64
 _TILE_IN_CROP = np.array([24.0, 54.0])
 OUT_OF_FRAME = (114, 114, 114)
 
+# The clutter classifier takes two wider crops, one above the other: a place that is in question, and a tile
+# that is not.
+WIDE_WIDTH, WIDE_HEIGHT = 48, 64
+_TILE_IN_WIDE_CROP = np.array([13.0, 30.0])
+# Its classes say what lies in the middle of the first.
+ON_CLUTTER, ON_A_FACE, ON_A_BACK = range(3)
+
 # The pip classifier's classes: the 21 faces, then these.
 HIDDEN = len(FACES)  # a face-up domino that is partly covered, or cut by the frame
 NOT_A_TILE = HIDDEN + 1
@@ -59,12 +66,21 @@ def decode_axes(code: Array) -> Array:
 
 def straighten(pixels: Array, outlines: Array) -> Array:
     """Each tile cut out and stood upright: (n, CROP_HEIGHT, CROP_WIDTH, 3)."""
-    crops = np.empty((len(outlines), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
-    steps = axes(outlines) / _TILE_IN_CROP[:, None]
+    return _cut(pixels, outlines, CROP_WIDTH, CROP_HEIGHT, _TILE_IN_CROP)
+
+
+def straighten_widely(pixels: Array, outlines: Array) -> Array:
+    """The same with what lies round each: (n, WIDE_HEIGHT, WIDE_WIDTH, 3)."""
+    return _cut(pixels, outlines, WIDE_WIDTH, WIDE_HEIGHT, _TILE_IN_WIDE_CROP)
+
+
+def _cut(pixels: Array, outlines: Array, width: int, height: int, tile_size: Array) -> Array:
+    crops = np.empty((len(outlines), height, width, 3), np.uint8)
+    steps = axes(outlines) / tile_size[:, None]
     # Sampling a large tile finely and then averaging keeps it free of aliasing.
     fineness = np.ceil(np.linalg.norm(steps, axis=2).max(axis=1) / 1.6).clip(1, 6).astype(int)
     for crop, centre, step, fine in zip(crops, centres(outlines), steps, fineness, strict=True):
-        size = (int(CROP_WIDTH * fine), int(CROP_HEIGHT * fine))
+        size = (int(width * fine), int(height * fine))
         origin = centre - 0.5 - (np.array(size) - 1) / 2 @ step / fine
         cut = cv2.warpAffine(
             pixels,
@@ -73,7 +89,7 @@ def straighten(pixels: Array, outlines: Array) -> Array:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderValue=OUT_OF_FRAME,
         )
-        crop[:] = cv2.resize(cut, (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA)
+        crop[:] = cv2.resize(cut, (width, height), interpolation=cv2.INTER_AREA)
     return crops
 
 

@@ -1,4 +1,4 @@
-"""A models folder, loaded and checked: three networks that answer as `encodings` says, and a calibration."""
+"""A models folder, loaded and checked: networks that answer as `encodings` says, and a calibration."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,10 +9,21 @@ from pathlib import Path
 import numpy as np
 
 from vision.geometry import Array
-from vision.networks.encodings import AREA, CELL, CLASS_COUNT, CROP_HEIGHT, CROP_WIDTH, RED_COUNTS
+from vision.networks.encodings import (
+    AREA,
+    CELL,
+    CLASS_COUNT,
+    CROP_HEIGHT,
+    CROP_WIDTH,
+    ON_A_BACK,
+    RED_COUNTS,
+    WIDE_HEIGHT,
+    WIDE_WIDTH,
+)
 from vision.networks.errors import ModelsError
 from vision.networks.manifest import (
     CALIBRATION,
+    CLUTTER_FILE,
     NETWORK_FILES,
     Calibration,
     Manifest,
@@ -30,6 +41,7 @@ SHIPPED = Path(__file__).resolve().parents[2] / "models"
 # Each network is known by its answers to a blank picture.
 _BLANK_VIEW = np.zeros((1, 4 * CELL, 4 * CELL, 3), np.uint8)
 _BLANK_CROP = np.zeros((1, CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
+_BLANK_WIDE_CROPS = np.zeros((1, 2 * WIDE_HEIGHT, WIDE_WIDTH, 3), np.uint8)
 _CELLS = 16
 
 
@@ -39,6 +51,7 @@ class Networks:
     pips: Network
     colour: Network
     calibration: Calibration
+    clutter: Network | None = None
 
 
 def sigmoid(logits: Array) -> Array:
@@ -68,11 +81,13 @@ def load_networks(folder: Path | None = None, threads: int = MOST_THREADS) -> Ne
 def _load(folder: Path, threads: int, _versions: object) -> Networks:
     manifest, calibration = read_manifest(folder), read_calibration(folder)
     detector, pips, colour = (folder / name for name in NETWORK_FILES)
+    clutter = folder / CLUTTER_FILE
     return Networks(
         _detector(detector, _open(detector, threads), manifest),
         _pips(pips, _open(pips, threads), manifest),
         _colour(colour, _open(colour, threads), manifest),
         calibration,
+        _clutter(clutter, _open(clutter, threads), manifest) if clutter.exists() else None,
     )
 
 
@@ -108,6 +123,13 @@ def _pips(path: Path, session: Session, manifest: Manifest) -> Network:
 def _colour(path: Path, session: Session, manifest: Manifest) -> Network:
     with _blamed(f"{path} is not a colour classifier"):
         _answer_shape(session, _BLANK_CROP, (len(RED_COUNTS),))
+    check_unchanged(path, manifest)
+    return session
+
+
+def _clutter(path: Path, session: Session, manifest: Manifest) -> Network:
+    with _blamed(f"{path} is not a clutter classifier"):
+        _answer_shape(session, _BLANK_WIDE_CROPS, (ON_A_BACK + 1,))
     check_unchanged(path, manifest)
     return session
 

@@ -10,11 +10,12 @@ from vision.geometry import UNIT_CORNERS, Array, axes, centres, from_axes, mappe
 from vision.networks.encodings import CELL
 
 # A cell is marked from this share up. A blur is marked only faintly.
-_MARKED = 0.25
+MARKED = 0.25
 # A tile explains the map this far round it, across and along, as a multiple of its own size.
 _EXPLAINED = np.array([[1.8], [1.35]])
 # In tiles. Less is noise.
 _SMALLEST_PATCH = 0.12
+_MOST_PEAKS, _CELLS_BETWEEN_PEAKS = 4, 2
 
 
 class Patch(NamedTuple):
@@ -23,6 +24,7 @@ class Patch(NamedTuple):
     point: Array
     tiles: float  # how many would cover it
     at_the_frame: bool
+    peaks: Array  # a few points, some way apart, where it is marked most
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,7 @@ class AreaMap:
 
     def unexplained(self, outlines: Array, size: tuple[int, int]) -> list[Patch]:
         """The patches that lie on none of these outlines, largest first. The view must be from overhead."""
-        marked = (self.shares > _MARKED).astype(np.uint8)
+        marked = (self.shares > MARKED).astype(np.uint8)
         for corners in self._in_cells(from_axes(centres(outlines), axes(outlines) * _EXPLAINED)):
             cv2.fillConvexPoly(marked, np.rint((corners - 0.5) * 16).astype(np.int32), (0,), shift=4)
         cells_a_tile = np.median(np.abs(np.linalg.det(axes(self._in_cells(outlines)))))
@@ -54,8 +56,17 @@ class AreaMap:
             tiles = float(self.shares[rows, columns].sum() / cells_a_tile)
             if tiles > _SMALLEST_PATCH:
                 point = mapped(cells.mean(axis=0) * CELL, self.to_photo).clip(0, size)
-                patches.append(Patch(point, tiles, at_the_frame))
+                peaks = mapped(_peaks(cells, self.shares[rows, columns]) * CELL, self.to_photo)
+                patches.append(Patch(point, tiles, at_the_frame, peaks.clip(0, size)))
         return sorted(patches, key=lambda patch: -patch.tiles)
 
     def _in_cells(self, points: Array) -> Array:
         return np.asarray(mapped(points, np.linalg.inv(self.to_photo)) / CELL)
+
+
+def _peaks(cells: Array, shares: Array) -> Array:
+    cells, peaks = cells[np.argsort(-shares)], list[Array]()
+    while len(cells) and len(peaks) < _MOST_PEAKS:
+        peaks.append(cells[0])
+        cells = cells[np.linalg.norm(cells - cells[0], axis=1) > _CELLS_BETWEEN_PEAKS]
+    return np.array(peaks)

@@ -75,10 +75,14 @@ class Plane:
 
     def turned_about(self, points: Array) -> Array:
         """Tiles centred on each of these points of the photo, at every eighth of a turn."""
-        middles, angles = mapped(points, self.overhead), np.arange(4) * np.pi / 4
-        turns = [np.cos(angle) * np.eye(2) + np.sin(angle) * _QUARTER_TURN for angle in angles]
-        tiles = np.concatenate([self._tiles_at(middles, turned) for turned in turns])
-        return mapped(tiles, np.linalg.inv(self.overhead))
+        return self.centred_on(np.tile(points, (4, 1)), np.repeat(np.arange(4) * np.pi / 4, len(points)))
+
+    def centred_on(self, points: Array, angles: Array) -> Array:
+        """A tile centred on each of these points of the photo, turned on the table by its angle."""
+        turns = np.multiply.outer(np.cos(angles), np.eye(2)) + np.multiply.outer(
+            np.sin(angles), _QUARTER_TURN
+        )
+        return mapped(self._tiles_at(mapped(points, self.overhead), turns), np.linalg.inv(self.overhead))
 
     def _places(self, middles: Array, turns: Array, parallel: Array, crosswise: Array) -> Array:
         """Tiles at these steps from each pose, some lying as it does and some across it."""

@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+from vision.networks.manifest import write_manifest
 from vision.training.data.mining import errors_path, mine_errors
 from vision.training.data.store import Stream, render_scenes
 from vision.training.environment import WORKER_ENVIRONMENT
@@ -36,6 +37,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=1000, help="whole photos, to cut further scenes from")
     parser.add_argument("--detector-steps", type=int, default=22000, help="of 12 scenes each")
     parser.add_argument("--classifier-steps", type=int, default=26000, help="of 80 crops each")
+    parser.add_argument("--clutter-steps", type=int, default=16000, help="of 96 pairs of crops each")
     options = parser.parse_args()
     _keep_recipe(options)
     os.environ.update(WORKER_ENVIRONMENT)
@@ -56,7 +58,7 @@ def _keep_recipe(options: argparse.Namespace) -> None:
 
 
 def _train(options: argparse.Namespace) -> None:
-    from vision.training.fit.jobs import Stage, train_classifiers, train_detector
+    from vision.training.fit.jobs import Stage, train_classifiers, train_clutter, train_detector
 
     def render(stream: Stream, count: int) -> list[Path]:
         return render_scenes(options.run / "scenes", options.seed, stream, max(1, count))
@@ -86,9 +88,12 @@ def _train(options: argparse.Namespace) -> None:
 
     from vision.training.fit.calibrate import calibrate
 
-    calibrate(
-        options.run / "models", render(Stream.CALIBRATION, options.scenes // _SCENES_A_CALIBRATION_SCENE)
-    )
+    models = options.run / "models"
+    calibrate(models, render(Stream.CALIBRATION, options.scenes // _SCENES_A_CALIBRATION_SCENE))
+    stage = Stage(options.run, options.start, shards, options.seed, share=1, threads=os.cpu_count() or 1)
+    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
+        pool.submit(train_clutter, stage, options.clutter_steps, mistaken=models).result()
+    write_manifest(models)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from vision.geometry import Array, in_tile_frame, overhang, widths
 from vision.networks.encodings import BACK, CELL, brighten
-from vision.networks.session import Session
+from vision.networks.session import Network, Session
 from vision.tiles.detect import Look, detect
 from vision.tiles.pooling import same_outlines
 from vision.tiles.views import View
@@ -65,12 +65,16 @@ def load_errors(run: Path, scene_count: int) -> Errors:
     return Errors([np.array(outlines).reshape(-1, 4, 2) for outlines in by_scene], rates)
 
 
+def look_at(scene: Scene, detector: Network) -> Look:
+    pixels = brighten(cv2.resize(from_jpeg(scene.jpeg), (VIEW, VIEW)))
+    return detect(View(pixels, np.diag([SIDE / VIEW, SIDE / VIEW, 1])), detector)
+
+
 def _mine_shard(weights: Path, shard: Path) -> Errors:
     cv2.setNumThreads(1)
     detector, errors = Session(weights, threads=1), Errors([], [])
     for scene in load_scenes([shard]):
-        pixels = brighten(cv2.resize(from_jpeg(scene.jpeg), (VIEW, VIEW)))
-        look = detect(View(pixels, np.diag([SIDE / VIEW, SIDE / VIEW, 1])), detector)
+        look = look_at(scene, detector)
         outlines, scores = look.face_up
         errors.false_finds.append(off_tiles(scene, outlines[scores > _LEAST_SCORE]))
         errors.rates.append(_error_rate(scene, look))

@@ -14,33 +14,20 @@ from vision.networks.encodings import (
     RED_COUNTS,
 )
 from vision.training.data.crops import NO_COLOUR, Crops
+from vision.training.fit.layers import Layer, layers_for, levelled
 
 _COLOUR_CROPS = 32
 
 
 class CropNet(nn.Module):
-    """Takes 8-bit crops (n, h, w, 3). `layers` lists each convolution's channels, kernel and stride."""
+    """Takes 8-bit crops (n, h, w, 3)."""
 
-    def __init__(self, layers: list[tuple[int, int, int]], hidden: int, outputs: int) -> None:
+    def __init__(self, layers: list[Layer], hidden: int, outputs: int) -> None:
         super().__init__()
-        steps: list[nn.Module] = []
-        channels, cells = 3, CROP_HEIGHT * CROP_WIDTH
-        for width, kernel, stride in layers:
-            steps += [
-                nn.Conv2d(channels, width, kernel, stride, (kernel - 1) // 2, bias=False),
-                nn.BatchNorm2d(width),
-                nn.ReLU(True),
-            ]
-            channels, cells = width, cells // stride**2
-        dense = [nn.Linear(channels * cells, hidden, bias=False), nn.BatchNorm1d(hidden), nn.ReLU(True)]
-        self.steps = nn.Sequential(*steps, nn.Flatten(), *dense, nn.Linear(hidden, outputs))
+        self.steps = layers_for((CROP_HEIGHT, CROP_WIDTH, 3), layers, hidden, outputs)
 
     def forward(self, crops: Tensor) -> Tensor:
-        # Each crop is levelled by itself, since one tile may lie in glare and the next in shadow.
-        values = crops.float().flatten(1)
-        values = values - values.mean(dim=1, keepdim=True)
-        values = values / ((values * values).mean(dim=1, keepdim=True).sqrt() + 3)
-        answer: Tensor = self.steps(values.reshape(-1, CROP_HEIGHT, CROP_WIDTH, 3).permute(0, 3, 1, 2))
+        answer: Tensor = self.steps(levelled(crops, CROP_HEIGHT, CROP_WIDTH).permute(0, 3, 1, 2))
         return answer.float()
 
 

@@ -11,6 +11,7 @@ from torch import nn
 from vision.geometry import Array
 from vision.networks.encodings import BACK, BLURRED, CLASS_COUNT, NOT_A_TILE
 from vision.training.data.crops import Crops, mirrored
+from vision.training.fit.loop import half_precision
 
 CROPS_TO_TRY, _CROPS_TO_KEEP = 240, 80
 # Past this, a miss is as likely to be a crop that nobody could read.
@@ -41,7 +42,7 @@ def hard_crops(rng: Generator, pips: nn.Module, batches: Iterator[Crops]) -> Ite
 def _misses(pips: nn.Module, crops: Crops) -> Array:
     """For each crop, the probability that the classifier gives to wrong classes."""
     pips.eval()
-    with torch.no_grad():
+    with torch.no_grad(), half_precision():
         logits = pips(torch.as_tensor(crops.pixels, device=next(pips.parameters()).device))
     pips.train()
     classes = logits[:, :CLASS_COUNT].cpu().softmax(dim=1).double().numpy()

@@ -1,4 +1,4 @@
-"""The two training jobs, each from rendered shards to ONNX files. They run side by side."""
+"""The training jobs, each from rendered shards to ONNX files."""
 
 import warnings
 from collections.abc import Iterator
@@ -12,18 +12,24 @@ from numpy.random import Generator
 from safetensors.torch import save_file
 from torch import nn
 
-from vision.networks.encodings import CROP_HEIGHT, CROP_WIDTH
+from vision.networks.encodings import CROP_HEIGHT, CROP_WIDTH, WIDE_HEIGHT, WIDE_WIDTH
+from vision.networks.manifest import CLUTTER_FILE
+from vision.networks.runtime import load_networks
 from vision.training.data.crops import Crops, crop_batches
 from vision.training.data.mining import load_errors
 from vision.training.data.store import load_scenes
+from vision.training.data.suspects import find_suspects
 from vision.training.data.views import VIEW, view_batches
+from vision.training.data.wide_crops import wide_batches
 from vision.training.fit.classifiers import Classifiers, classifier_loss
+from vision.training.fit.clutter import ClutterNet, clutter_loss
 from vision.training.fit.detector import Detector, detector_loss
 from vision.training.fit.hard_crops import CROPS_TO_TRY, hard_crops
 from vision.training.fit.loop import PEAK_RATE, fit
 from vision.training.fit.start import start_from
 
 SCENES_A_STEP = 12
+_WIDE_CROPS_A_STEP = 96
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,21 @@ def train_classifiers(stage: Stage, steps: int) -> None:
         stage.peak_rate,
     )
     export_classifiers(model, stage.run / "models")
+
+
+def train_clutter(stage: Stage, steps: int, mistaken: Path) -> None:
+    """It learns from the mistakes of the detector in the models folder `mistaken`."""
+    torch.manual_seed(stage.seed)
+    model = ClutterNet()
+    _use_threads(stage.threads)
+    if stage.start and (stage.start / "clutter.safetensors").exists():
+        start_from(model, stage.start / "clutter.safetensors")
+    suspects = list(find_suspects(stage.shards, load_networks(mistaken, stage.threads).detector))
+    batches = partial(wide_batches, scenes=suspects, size=_WIDE_CROPS_A_STEP)
+    fit(model, clutter_loss, batches, stage.run / "clutter.pt", stage.seed, steps, steps, stage.peak_rate)
+    _export(
+        model, stage.run / "models" / CLUTTER_FILE, (2 * WIDE_HEIGHT, WIDE_WIDTH), {0: "crops"}, ["logits"]
+    )
 
 
 def export_detector(model: Detector, folder: Path) -> None:

@@ -22,6 +22,10 @@ _WEIGHT_DECAY = 0.05
 _HAS_BF16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
+def half_precision() -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BF16)
+
+
 def _optimisers(model: nn.Module) -> list[torch.optim.Optimizer]:
     """Muon for the hidden convolutions, where it learns faster, and AdamW for the rest."""
     weights = [weight for weight in model.parameters() if weight.requires_grad]
@@ -73,7 +77,7 @@ def fit(
                 range(start, stop), batches_from(np.random.default_rng([seed, start])), strict=False
             ):
                 model.zero_grad()
-                with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BF16):
+                with half_precision():
                     loss = loss_of(model, _moved(batch, device))
                 torch.autograd.backward(loss)
                 nn.utils.clip_grad_norm_(model.parameters(), 5)

@@ -14,7 +14,14 @@ from vision.datasets.errors import DatasetError
 from vision.datasets.reading import Example
 from vision.datasets.writing import HELD_BACK_EVERY
 from vision.networks.errors import ModelsError
-from vision.networks.manifest import CALIBRATION, MANIFEST, NETWORK_FILES, read_manifest, write_manifest
+from vision.networks.manifest import (
+    CALIBRATION,
+    CLUTTER_FILE,
+    MANIFEST,
+    NETWORK_FILES,
+    read_manifest,
+    write_manifest,
+)
 from vision.networks.runtime import SHIPPED, load_networks
 from vision.networks.stock import StockDetector
 from vision.training.data.mining import errors_path, mine_errors
@@ -27,8 +34,8 @@ from vision.training.learn.workers import train, two_workers
 _UNFINISHED = "unfinished"
 _RECIPE = "recipe.txt"
 _PEAK_RATE = 6e-4
-# A step of the detector takes longer, and both should end together.
-_DETECTOR_STEPS = 0.7
+# For each step of the pip and colour classifiers. The other two networks share the second worker.
+_DETECTOR_STEPS, _CLUTTER_STEPS = 0.7, 0.25
 
 
 class Split(NamedTuple):
@@ -86,9 +93,11 @@ def learn(examples: Sequence[Example], out: Path, start: Path | None, steps: int
             shutil.copyfile(start / "detector.onnx", run / "models/detector.onnx")
             if not keeps_detector:
                 mine_errors(pool, run, shards.training, 0)
-        lengths = {"classifiers": steps} | (
-            {} if keeps_detector else {"detector": ceil(steps * _DETECTOR_STEPS)}
-        )
+        lengths = {"classifiers": steps}
+        if not keeps_detector:
+            lengths["detector"] = ceil(steps * _DETECTOR_STEPS)
+        if (start / "clutter.safetensors").is_file():
+            lengths["clutter"] = ceil(steps * _CLUTTER_STEPS)
         jobs = [
             pool.submit(train, name, run, start, shards.training, n, _PEAK_RATE)
             for name, n in lengths.items()
@@ -132,7 +141,9 @@ def _run_folder(out: Path, recipe: str) -> Path:
         print("The photos or the options have changed, so learning starts again.", flush=True)
         shutil.rmtree(run)
     if taken := [
-        name for name in (*NETWORK_FILES, CALIBRATION, MANIFEST, _UNFINISHED) if (out / name).exists()
+        name
+        for name in (*NETWORK_FILES, CLUTTER_FILE, CALIBRATION, MANIFEST, _UNFINISHED)
+        if (out / name).exists()
     ]:
         raise ModelsError(f"{out} already holds {taken[0]}. Give --out another folder, or delete that one.")
     (run / "models").mkdir(parents=True)

@@ -2,9 +2,10 @@
 
 import os
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from multiprocessing import active_children, get_context, parent_process
 from pathlib import Path
 from threading import Thread
@@ -12,6 +13,7 @@ from threading import Thread
 import cv2
 
 from vision.networks.errors import ModelsError
+from vision.networks.runtime import SHIPPED
 from vision.training.environment import WORKER_ENVIRONMENT
 
 # The networks are small, and more threads than this only wait for one another.
@@ -20,7 +22,7 @@ _MOST_THREADS = 8
 
 @contextmanager
 def two_workers() -> Iterator[Executor]:
-    """One for the detector, and one for the classifiers. They end at once if anything goes wrong."""
+    """Each trains one network at a time. They end at once if anything goes wrong."""
     os.environ.update(WORKER_ENVIRONMENT)
     others = set(active_children())
     with ProcessPoolExecutor(2, get_context("spawn"), _begin) as pool:
@@ -49,12 +51,16 @@ def _end_with_the_parent() -> None:
 def train(network: str, run: Path, start: Path, shards: list[Path], steps: int, rate: float) -> None:
     from safetensors import SafetensorError
 
-    from vision.training.fit.jobs import Stage, train_classifiers, train_detector
+    from vision.training.fit.jobs import Stage, train_classifiers, train_clutter, train_detector
 
     threads = min(max(1, (os.cpu_count() or 1) // 2), _MOST_THREADS)
-    job = train_detector if network == "detector" else train_classifiers
+    jobs: dict[str, Callable[[Stage, int], None]] = {
+        "classifiers": train_classifiers,
+        "detector": train_detector,
+        "clutter": partial(train_clutter, mistaken=SHIPPED),
+    }
     try:
-        job(Stage(run, start, shards, seed=0, share=1, threads=threads, peak_rate=rate), steps)
+        jobs[network](Stage(run, start, shards, seed=0, share=1, threads=threads, peak_rate=rate), steps)
     except (RuntimeError, SafetensorError) as error:
         if isinstance(error, RuntimeError) and "state_dict" not in str(error):
             raise
