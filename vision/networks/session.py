@@ -18,7 +18,7 @@ class Session:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = min(os.cpu_count() or 1, threads)
-        # Three networks take turns, and one's spinning threads would slow the next.
+        # The networks take turns, and one's spinning threads would slow the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         # Every photo has another shape, so remembered memory plans only pile up.
         options.enable_mem_pattern = False

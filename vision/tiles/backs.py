@@ -4,20 +4,23 @@ import cv2
 import numpy as np
 
 from vision.geometry import Array, centres, gaps, in_tile_frame, widths
-from vision.networks.encodings import BACK, CROP_WIDTH, OUT_OF_FRAME, straighten
-from vision.networks.runtime import Networks
+from vision.networks.encodings import BACK, CROP_WIDTH, ON_A_BACK, OUT_OF_FRAME, straighten
+from vision.networks.runtime import Networks, sigmoid
 from vision.photos.photo import Photo
 from vision.tiles.classify import Sighting, classify, outlines_of
+from vision.tiles.clutter import Comparer
 from vision.tiles.detect import NO_DETECTIONS, Detections
 from vision.tiles.plane import Plane
+from vision.tiles.selection import log_odds
 
 # A back that is off the set's size or shape by more than this share is something else, such as a phone.
 _MOST_MISFIT = 0.3
 # The best are enough to take in a whole set, and a tiled floor can offer hundreds.
 _MOST_BACKS = 48
-# Both networks must believe in a back, since checked cloth half persuades each. These bound its score:
+# All the networks must believe in a back, since checked cloth half persuades each. These bound its score:
 # for a back by itself, and for one near another back of its shade.
 _FIRM, _LIKELY = 0.45, 0.18
+_HOPELESS = 0.03
 _NEAR_WIDTHS = 3
 _SAME_SHADE = 0.25
 # Added to grey levels before they are compared as a ratio, since dark ones are mostly noise.
@@ -35,8 +38,9 @@ def find_backs(
     dominoes: Array,
     plane: Plane,
     networks: Networks,
+    comparer: Comparer | None,
 ) -> Detections:
-    """Each is scored by the product of both networks' probabilities."""
+    """Each is scored by how far the networks together believe in it."""
 
     def could_be_backs(outlines: Array) -> Array:
         return np.flatnonzero(
@@ -48,10 +52,12 @@ def find_backs(
     sightings += [
         rejected[n] for n in could_be_backs(outlines_of(rejected)) if rejected[n].classes[BACK] > 0.5
     ]
-    likely = sorted((one for one in sightings if _belief(one) > _LIKELY), key=_belief, reverse=True)
-    if not likely:
+    beliefs = _beliefs(sightings, comparer)
+    best_first = np.argsort(-beliefs, kind="stable")[: (beliefs > _LIKELY).sum()]
+    if not len(best_first):
         return NO_DETECTIONS
-    outlines, beliefs = outlines_of(likely), np.array([_belief(one) for one in likely])
+    likely = [sightings[number] for number in best_first]
+    outlines, beliefs = outlines_of(likely), beliefs[best_first]
     repeats = np.triu(_lie_on(outlines, outlines), 1).any(axis=0)
     shades = np.log([one.shade + _NOISE for one in likely])
     alike = (gaps(plane.from_above(outlines)) < _NEAR_WIDTHS) & (abs(shades[:, None] - shades) < _SAME_SHADE)
@@ -73,8 +79,14 @@ def without_cut_backs(photo: Photo, sightings: list[Sighting]) -> list[Sighting]
     return [one for one in sightings if one not in blank]
 
 
-def _belief(one: Sighting) -> float:
-    return float(one.score * one.classes[BACK])
+def _beliefs(sightings: list[Sighting], comparer: Comparer | None) -> Array:
+    """The product of the detector's and the pip classifier's, met half way by the clutter classifier's."""
+    beliefs = np.array([one.score * one.classes[BACK] for one in sightings])
+    if comparer:
+        asked = beliefs > _HOPELESS
+        likeness = comparer.odds_at(outlines_of(sightings)[asked])[:, ON_A_BACK]
+        beliefs[asked] = sigmoid((log_odds(beliefs[asked]) + log_odds(likeness)) / 2)
+    return beliefs
 
 
 def _lie_on(tiles: Array, others: Array) -> Array:

@@ -45,6 +45,7 @@ class Sighting:
     cut: bool = False  # by the frame
     shade: float = 0  # the grey level of the face between the pips
     contested: bool = False  # other outlines would explain the same pips nearly as well
+    likeness: float = 1  # the clutter classifier's probability of a face like the photo's others
 
     @cached_property
     def presence(self) -> float:

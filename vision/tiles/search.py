@@ -13,6 +13,7 @@ from vision.photos.photo import Photo
 from vision.stopwatch import Stopwatch
 from vision.tiles.backs import find_backs, without_cut_backs
 from vision.tiles.classify import Sighting, classify, outlines_of
+from vision.tiles.clutter import comparer_for
 from vision.tiles.detect import Detections, Look, detect
 from vision.tiles.findings import Findings
 from vision.tiles.paint import is_painted, with_colour
@@ -94,15 +95,18 @@ def _findings(
 ) -> Findings:
     sightings = without_cut_backs(photo, sightings)
     dominoes = select(sightings, plane, photo.size)
+    if comparer := comparer_for(photo, dominoes, plane, networks.clutter):
+        sightings = comparer.weighed(sightings)
+        dominoes = select(sightings, plane, photo.size)
     chosen = same_outlines(outlines_of(sightings), outlines_of(dominoes)).sum(axis=1)
     rejected = [one for one, is_chosen in zip(sightings, chosen, strict=True) if not is_chosen]
     if not dominoes:
         return Findings(photo.size, rejected=rejected)
 
     face_down = _in_frame(look.face_down, photo.size)
-    backs = find_backs(photo, face_down, rejected, outlines_of(dominoes), plane, networks)
+    backs = find_backs(photo, face_down, rejected, outlines_of(dominoes), plane, networks, comparer)
     patches = look.area.unexplained(np.concatenate([outlines_of(dominoes), backs.outlines]), photo.size)
-    unread = unread_patches(photo, patches, outlines_of(dominoes), rejected, plane, networks)
+    unread = unread_patches(photo, patches, outlines_of(dominoes), rejected, plane, networks, comparer)
     foreign = [one for one in dominoes if one.foreign > 0.5]
     tiles = [one for one in dominoes if one not in foreign]
     if painted := is_painted(tiles):

@@ -14,7 +14,8 @@ from vision.tiles.plane import Plane
 _LEAST_LOG_ODDS = 2.5
 # The detector sees the surroundings too, so it knows a print or a card better than the classifier does.
 _DETECTOR_WEIGHT = 1.5
-# Neither network is trusted beyond these odds.
+_LIKENESS_WEIGHT = 2.5
+# No network is trusted beyond these odds.
 _SUREST = 0.998
 # An outline that is off the set's size or shape by this share loses one unit of evidence.
 _MISFIT_SCALE = 0.14
@@ -58,14 +59,16 @@ def _disagree(one: Sighting, other: Sighting) -> bool:
 
 def evidence_of(sightings: Sequence[Sighting], plane: Plane | None) -> Array:
     presences, scores = np.array([(one.presence, one.score) for one in sightings]).reshape(-1, 2).T
-    evidence = _log_odds(presences) + _DETECTOR_WEIGHT * _log_odds(scores) - _LEAST_LOG_ODDS
+    evidence = log_odds(presences) + _DETECTOR_WEIGHT * log_odds(scores) - _LEAST_LOG_ODDS
+    # Likeness can only take away, since a die beside a set of its own colours is very like it.
+    evidence += _LIKENESS_WEIGHT * np.log([max(one.likeness, 1 - _SUREST) for one in sightings])
     if plane:
         misfits = plane.misfits(outlines_of(sightings))
         evidence -= np.minimum((misfits / _MISFIT_SCALE) ** 2, _MOST_MISFIT_PENALTY)
     return np.asarray(evidence)
 
 
-def _log_odds(probabilities: Array) -> Array:
+def log_odds(probabilities: Array) -> Array:
     probabilities = probabilities.clip(1 - _SUREST, _SUREST)
     return np.asarray(np.log(probabilities / (1 - probabilities)))
 

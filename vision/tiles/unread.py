@@ -1,13 +1,14 @@
-"""Where tiles lie that cannot be read: patches of the area map that are large, or that both networks see."""
+"""Where tiles lie that cannot be read: patches of the area map that are large, or that the classifiers see."""
 
 import numpy as np
 
 from vision.geometry import Array, centres, mapped
-from vision.networks.encodings import BLURRED, HIDDEN
+from vision.networks.encodings import BLURRED, HIDDEN, ON_A_FACE, ON_CLUTTER
 from vision.networks.runtime import Networks
 from vision.photos.photo import Photo
 from vision.tiles.area import Patch
 from vision.tiles.classify import Sighting, classify, outlines_of
+from vision.tiles.clutter import Comparer
 from vision.tiles.detect import Detections
 from vision.tiles.plane import Plane
 
@@ -24,6 +25,11 @@ _MOST_PATCHES = 12
 # A few chips that touch can pass for a tile, but seldom within this share of the set's size and shape.
 _TILE_SHAPED = 0.2
 _EVEN_ODDS, _PART_OF_A_TILE = 0.5, 0.3
+# The clutter classifier clears a patch that is less like the set than this, and adds one that is more.
+# It gets least say over the end of a tile at the frame, where there is least to see.
+_FAINTLY_ALIKE, _SOMEWHAT_ALIKE, _VERY_ALIKE = 0.05, 0.25, 0.93
+# In tiles: the smallest patch that it may add, and the largest that it may clear.
+_MORE_THAN_A_TILE, _NEVER_CLUTTER = 1.3, 4.5
 # In widths, from middle to middle: how far apart the groups of a loosely laid hand can lie.
 BESIDE = 5
 
@@ -35,6 +41,7 @@ def unread_patches(
     rejected: list[Sighting],
     plane: Plane,
     networks: Networks,
+    comparer: Comparer | None,
 ) -> list[Patch]:
     patches = patches[:_MOST_PATCHES]
     if not patches:
@@ -51,13 +58,38 @@ def unread_patches(
     agreement = np.where(totals > 1, _AGREEMENT / 2, _AGREEMENT)
     cut = ((on_patch * hidden).max(axis=1) > agreement) & [patch.at_the_frame for patch in patches]
     # A tile that was only just refused may be a hand's, whose place a spare beside it would take.
-    liked = [min(one.presence, one.score) > _EVEN_ODDS for one in sightings]
+    liked = [min(one.presence, one.score, one.likeness) > _EVEN_ODDS for one in sightings]
     near_miss = (plane.misfits(outlines_of(sightings)) < _TILE_SHAPED) & liked
     beside_a_tile = _distances(points, centres(tiles), plane).min(axis=1) < BESIDE
     marked = [patch.tiles > _PART_OF_A_TILE for patch in patches]
     refused = (on_patch & near_miss).any(axis=1) & beside_a_tile & marked
-    unread = (totals > _TOO_LARGE_FOR_CLUTTER) | (blurred & (totals > 1)) | cut | refused
+    unread = (totals > _TOO_LARGE_FOR_CLUTTER) | (blurred & (totals > 1)) | refused
+    if comparer:
+        likeness = _likeness(patches, unread | cut | (totals > _MORE_THAN_A_TILE), comparer)
+        unread &= (likeness > _SOMEWHAT_ALIKE) | (totals > _NEVER_CLUTTER)
+        unread |= (likeness > _VERY_ALIKE) & (totals > _MORE_THAN_A_TILE)
+        cut &= likeness > _FAINTLY_ALIKE
+        cut |= _ends_of_faces(patches, rejected, comparer)
+    unread |= cut
     return [patch for patch, counts in zip(patches, unread, strict=True) if counts]
+
+
+def _likeness(patches: list[Patch], asked: Array, comparer: Comparer) -> Array:
+    """For each patch that is asked about, the probability of a domino on its likeliest peak."""
+    likeness = np.zeros(len(patches))
+    for number in np.flatnonzero(asked):
+        likeness[number] = 1 - comparer.odds_on(patches[number].peaks)[:, ON_CLUTTER].min()
+    return likeness
+
+
+def _ends_of_faces(patches: list[Patch], rejected: list[Sighting], comparer: Comparer) -> Array:
+    """Which patches lie on a cut sighting that looks just like the end of one of the set."""
+    points = np.array([patch.point for patch in patches])
+    outlines = outlines_of([one for one in rejected if one.cut])
+    on_patch = _distances(points, centres(outlines), comparer.plane) < _ON_THE_PATCH
+    asked = on_patch.any(axis=0)
+    faces = comparer.odds_at(outlines[asked])[:, ON_A_FACE] > _VERY_ALIKE
+    return np.asarray((on_patch[:, asked] & faces).any(axis=1))
 
 
 def _distances(points: Array, others: Array, plane: Plane) -> Array:

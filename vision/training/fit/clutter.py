@@ -22,7 +22,9 @@ class ClutterNet(nn.Module):
         # Levelling shows the shapes in any light, but hides how the two differ in shade.
         unlike = (place - sample) / (place + sample + 16) * 3
         shapes = [levelled(one, WIDE_HEIGHT, WIDE_WIDTH) for one in (place, sample)]
-        answer: Tensor = self.steps(torch.cat([*shapes, unlike], dim=3).permute(0, 3, 1, 2))
+        # Joining whole planes is several times quicker than joining each pixel's channels.
+        planes = torch.cat([one.permute(0, 3, 1, 2).contiguous() for one in (*shapes, unlike)], dim=1)
+        answer: Tensor = self.steps(planes)
         return answer.float()
 
 
