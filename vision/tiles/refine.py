@@ -15,8 +15,8 @@ from vision.tiles.selection import select
 
 # Even odds, so that a tile that the detector did not outline counts only if the classifier is sure.
 _GUESS_SCORE = 0.45
-# A guess is worth classifying if the area map marks this share of it.
-_LEAST_MARKED = 0.6
+# A guess is worth classifying if the area map marks this share of it, or less beside a tile.
+_LEAST_MARKED, _LEAST_MARKED_BESIDE = 0.6, 0.35
 # Places are offered beside each sighting that is a whole domino with this probability.
 _FIRM = 0.9
 _LIKED = 0.5
@@ -63,10 +63,9 @@ def with_neighbours_tried(
         whole = [one for one in chosen if one.presence * (1 - one.hidden) > _FIRM]
         # An outline that the detector likes and the classifier does not may lie across a seam.
         suspect = [one for one in sightings if one.score > _LIKED and not one.plain and one.hidden < 0.5]
-        places = np.concatenate(
-            [plane.sharing_a_half(outlines_of(suspect)), plane.beside(outlines_of(whole))]
-        )
-        places = places[area.share_of(places) > _LEAST_MARKED]
+        shifted, beside = plane.sharing_a_half(outlines_of(suspect)), plane.beside(outlines_of(whole))
+        shifted = shifted[area.share_of(shifted) > _LEAST_MARKED]
+        places = np.concatenate([shifted, beside[area.share_of(beside) > _LEAST_MARKED_BESIDE]])
         places = places[~_lie_on(places, plain) & ~same_outlines(places, tried).any(axis=1)]
         places = places[~np.tril(same_outlines(places, places), -1).any(axis=1)][:_MOST_GUESSES]
         if not len(places):

@@ -1,4 +1,4 @@
-"""Where tiles lie that cannot be read: patches of the area map that are large, or that the classifiers see."""
+"""Where tiles lie that cannot be read: patches of the area map that are large, or that a classifier sees."""
 
 import numpy as np
 
