@@ -156,6 +156,12 @@ def test_face_down_spares_and_clutter_raise_no_doubt():
     assert tiles_of(read_round(laid().photograph().jpeg).to_round()) == tiles_of(ROUND)
 
 
+@pytest.mark.parametrize("number", [538, 24, 197], ids=["as a tile", "as a blurred hand", "as backs"])
+def test_clutter_that_fools_the_detector_is_unlike_the_set_and_raises_no_doubt(number):
+    attempt = trial(2037, number, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
 @pytest.mark.parametrize("face", [None, Tile(1, 1)])
 def test_the_end_of_a_tile_at_the_frame_is_a_back_only_if_it_has_no_pip(face):
     table = laid(material="ivory")
@@ -185,8 +191,16 @@ def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
 
 @pytest.mark.parametrize(
     ("seed", "number"),
-    [(2031, 185), (2031, 388), (2031, 489), (2031, 431), (500, 752)],
-    ids=["far off", "a row at the frame", "half a tile", "backs taken for faces", "in deep shadow"],
+    [
+        pytest.param(2031, 185, id="far off"),
+        pytest.param(2031, 388, id="a row at the frame"),
+        pytest.param(2031, 489, id="half a tile"),
+        pytest.param(2037, 129, id="half a tile that the pip classifier refuses"),
+        pytest.param(2031, 431, id="backs taken for faces"),
+        pytest.param(2037, 31, id="faint backs"),
+        pytest.param(2037, 110, id="a blur that is hardly marked"),
+        pytest.param(500, 752, id="in deep shadow"),
+    ],
 )
 def test_a_hand_that_is_hard_to_see_is_not_left_out_of_the_payout(seed, number):
     attempt = trial(seed, number, spoiled=True)

@@ -27,7 +27,7 @@ _TILE_SHAPED = 0.2
 _EVEN_ODDS, _PART_OF_A_TILE = 0.5, 0.3
 # The clutter classifier clears a patch that is less like the set than this, and adds one that is more.
 # It gets least say over the end of a tile at the frame, where there is least to see.
-_FAINTLY_ALIKE, _SOMEWHAT_ALIKE, _VERY_ALIKE = 0.05, 0.25, 0.93
+_FAINTLY_ALIKE, _SOMEWHAT_ALIKE, _VERY_ALIKE = 0.05, 0.5, 0.93
 # In tiles: the smallest patch that it may add, and the largest that it may clear.
 _MORE_THAN_A_TILE, _NEVER_CLUTTER = 1.3, 4.5
 # In widths, from middle to middle: how far apart the groups of a loosely laid hand can lie.
