@@ -8,12 +8,18 @@ import pytest
 from PIL import Image
 
 from scorer import DoubtfulRoundError, Tile
+from scorer.tiles import FACES
 from tests.examples import ROUND, dealt, laid, photo_of, photos_by_seat, snap, tiles_of
 from vision import PhotoError, read_round, read_tiles
 from vision.internal import Photo, examine_round, examine_tiles, inspect_photo, load_networks
+from vision.networks.encodings import CLASS_COUNT, nudge
+from vision.tiles.area import AreaMap
 from vision.tiles.backs import without_cut_backs
 from vision.tiles.classify import classify
 from vision.tiles.detect import Detections
+from vision.tiles.refine import with_unclear_ones_squared
+from vision.tiles.search import find_tiles
+from vision.tiles.selection import select
 from vision.training.evaluate.trials import Trial, trial
 from vision.training.render import spoils
 from vision.training.render.finishes import MATERIALS
@@ -176,6 +182,18 @@ def test_the_end_of_a_tile_at_the_frame_is_a_back_only_if_it_has_no_pip(face):
     whole, cut = classify(photo, Detections(outlines, np.ones(2)), load_networks())
     assert (whole.plain, cut.cut) == (True, True)
     assert without_cut_backs(photo, [whole, cut]) == ([whole, cut] if face else [whole])
+
+
+def test_an_outline_that_stops_short_of_a_row_of_pips_is_read_again_at_full_length():
+    photo, networks = Photo(photo_of()), load_networks()
+    found = find_tiles(photo, networks)
+    whole = next(one for one in found.tiles if FACES[one.faces.argmax()] == Tile(6, 5))
+    [outline] = nudge(whole.outline[None], np.array([0, 0.1, 0, 0, 0, -0.2]))
+    short = replace(whole, outline=outline, classes=np.eye(CLASS_COUNT)[FACES.index(Tile(5, 4))])
+    unmarked = AreaMap(np.zeros((4, 4)), np.eye(3))
+    sightings = with_unclear_ones_squared(photo, [short], found.plane, unmarked, networks)
+    [chosen] = select(sightings, found.plane, photo.size)
+    assert FACES[chosen.faces.argmax()] == Tile(6, 5) or chosen.contested or not chosen.plain
 
 
 @pytest.mark.parametrize("number", [7, 269])

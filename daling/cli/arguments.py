@@ -229,7 +229,7 @@ def _add_teaching_commands(command: Callable[[str, str, str], argparse.ArgumentP
         "--out", type=Path, required=True, metavar="MODELS", help="a folder for the new weights"
     )
     learn.add_argument(
-        "--steps", type=_steps, default=900, metavar="N", help="how long to train; default: %(default)s"
+        "--steps", type=_steps, default=1200, metavar="N", help="how long to train; default: %(default)s"
     )
     for subparser in (measure, learn):
         subparser.add_argument(

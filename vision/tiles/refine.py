@@ -32,14 +32,16 @@ def with_unclear_ones_squared(
     photo: Photo, sightings: list[Sighting], plane: Plane, area: AreaMap, networks: Networks
 ) -> list[Sighting]:
     """Unclear sightings are read again from outlines of the set's exact size and shape."""
-    plain = [one for one in sightings if one.plain]
+    # An outline that stops short of a row of pips shows another face, and quite plainly.
+    short = plane.errors(outlines_of(sightings))[:, 1] < -_WRONG_LENGTH
+    plain = [one for one, is_short in zip(sightings, short, strict=True) if one.plain and not is_short]
     marked = area.share_of(outlines_of(sightings)) > _LEAST_MARKED
     hopeful = [
         one for one, on_map in zip(sightings, marked, strict=True) if on_map or one.presence > _HOPELESS
     ]
     # What is hidden stays so: another outline could only leave out the thing that covers it.
-    unclear = [one for one in hopeful if not one.plain and one.classes[HIDDEN] < 0.5 * max(one.presence, 0.5)]
-    unclear = [one for one in unclear if not _lie_on(one.outline[None], plain)[0]]
+    unclear = [one for one in hopeful if one.classes[HIDDEN] < 0.5 * max(one.presence, 0.5)]
+    unclear = [one for one in unclear if one not in plain and not _lie_on(one.outline[None], plain)[0]]
     if not unclear:
         return sightings
     outlines, scores = outlines_of(unclear), np.array([one.score for one in unclear])
