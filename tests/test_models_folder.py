@@ -55,11 +55,10 @@ def test_a_folder_in_the_layout_of_version_1_reads_a_round(models):
 def test_the_folders_own_weights_are_used_even_after_they_change(daling, models, saved):
     photo = saved(photo_of())
     assert daling("settle", photo, "--models", models).status == 0
-    (models / "calibration.json").write_text('{"pip_temperature": 50, "colour_weight": 0}')
+    (models / "calibration.json").write_text('{"pip_temperature": 3, "colour_weight": 0}')
     assert daling("settle", photo, "--models", models).status == 3
-    assert all(
-        tile["doubtful"] for tile in daling("read", photo, "--json", "--models", models).results[0]["tiles"]
-    )
+    tiles = daling("read", photo, "--json", "--models", models).results[0]["tiles"]
+    assert [tile["doubtful"] for tile in tiles] == [True] * 14
 
 
 def test_the_server_reads_with_the_folders_weights(models, tmp_path):

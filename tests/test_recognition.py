@@ -13,6 +13,7 @@ from tests.examples import ROUND, dealt, laid, photo_of, photos_by_seat, snap, t
 from vision import PhotoError, read_round, read_tiles
 from vision.internal import Photo, examine_round, examine_tiles, inspect_photo, load_networks
 from vision.networks.encodings import CLASS_COUNT, nudge
+from vision.networks.manifest import Calibration
 from vision.tiles.area import AreaMap
 from vision.tiles.backs import without_cut_backs
 from vision.tiles.classify import classify
@@ -71,6 +72,13 @@ def test_dice_and_printed_dominoes_close_up_are_not_tiles(thing, seed):
     rng = np.random.default_rng(seed)
     camera = Camera((800, 600), zoom=300 if thing is dice else 90, distance=20, tilt=0.3 * seed)
     assert read_tiles(shoot(rng, camera, thing(rng)[:1], set()).jpeg) == []
+
+
+def test_where_nothing_is_surely_a_domino_there_are_no_tiles():
+    unsure = replace(load_networks(), calibration=Calibration(pip_temperature=50))
+    found = find_tiles(Photo(photo_of()), unsure)
+    assert found.tiles == []
+    assert sum(one.score > 0.9 and one.presence > 0.8 for one in found.rejected) >= 14
 
 
 def test_hands_follow_the_order_of_their_photos():

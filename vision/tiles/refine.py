@@ -23,7 +23,8 @@ _LIKED = 0.5
 # Each tile that is found so offers places of its own, this many times over.
 _MOST_STEPS = 3
 _MOST_GUESSES = 40
-_WRONG_LENGTH = 0.12
+# As shares of the set's size and shape.
+_WRONG_LENGTH, _MISSHAPEN = 0.12, 0.08
 # Below this presence, no better outline would make a sighting a tile, unless the area map marks it.
 _HOPELESS = 0.05
 
@@ -32,9 +33,9 @@ def with_unclear_ones_squared(
     photo: Photo, sightings: list[Sighting], plane: Plane, area: AreaMap, networks: Networks
 ) -> list[Sighting]:
     """Unclear sightings are read again from outlines of the set's exact size and shape."""
-    # An outline that stops short of a row of pips shows another face, and quite plainly.
-    short = plane.errors(outlines_of(sightings))[:, 1] < -_WRONG_LENGTH
-    plain = [one for one, is_short in zip(sightings, short, strict=True) if one.plain and not is_short]
+    # A misshapen outline can leave out some pips, and so show another face quite plainly.
+    fits = plane.misfits(outlines_of(sightings)) < _MISSHAPEN
+    plain = [one for one, fitting in zip(sightings, fits, strict=True) if one.plain and fitting]
     marked = area.share_of(outlines_of(sightings)) > _LEAST_MARKED
     hopeful = [
         one for one, on_map in zip(sightings, marked, strict=True) if on_map or one.presence > _HOPELESS

@@ -32,6 +32,7 @@ FIRST_LOOK, OVERHEAD_LOOK = 16, 18
 _MOST_DISTORTION = 0.25
 _MOST_OVERHEAD_LOOKS = 3
 _FIRM_SCORE = 0.5
+_SURELY_A_DOMINO = 0.9
 # In widths. A detection whose middle lies further out of the frame has too little in it to go by.
 _FURTHEST_OUT = 0.35
 
@@ -98,10 +99,11 @@ def _findings(
     if comparer := comparer_for(photo, dominoes, plane, networks.clutter):
         sightings = comparer.weighed(sightings)
         dominoes = select(sightings, plane, photo.size)
+    # Playing cards can half pass for tiles. Where there is a set, some tile of it does better.
+    if all(one.presence < _SURELY_A_DOMINO for one in dominoes):
+        return Findings(photo.size, rejected=sightings)
     chosen = same_outlines(outlines_of(sightings), outlines_of(dominoes)).sum(axis=1)
     rejected = [one for one, is_chosen in zip(sightings, chosen, strict=True) if not is_chosen]
-    if not dominoes:
-        return Findings(photo.size, rejected=rejected)
 
     face_down = _in_frame(look.face_down, photo.size)
     backs = find_backs(photo, face_down, rejected, outlines_of(dominoes), plane, networks, comparer)

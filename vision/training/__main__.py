@@ -22,7 +22,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m vision.training",
         description=__doc__,
-        epilog="The defaults are those of the shipped weights' last run. Example: python -m vision.training "
+        epilog="The defaults are those of the shipped weights' last runs. Example: python -m vision.training "
         "--start models --seed 5",
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
@@ -37,7 +37,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=1000, help="whole photos, to cut further scenes from")
     parser.add_argument("--detector-steps", type=int, default=22000, help="of 12 scenes each")
     parser.add_argument("--classifier-steps", type=int, default=26000, help="of 80 crops each")
-    parser.add_argument("--clutter-steps", type=int, default=16000, help="of 96 pairs of crops each")
+    parser.add_argument("--clutter-steps", type=int, default=12000, help="of 96 pairs of crops each")
     options = parser.parse_args()
     _keep_recipe(options)
     os.environ.update(WORKER_ENVIRONMENT)
