@@ -12,7 +12,7 @@ _USUAL_MISFIT = 0.1
 _SKEW_WEIGHT = 0.7
 # Where the tiles cannot tell, the fit is drawn to a level table and the usual length. These weigh each of
 # the unknowns of `_planes_from` against one tile's misfit.
-_PRIOR_WEIGHTS = np.array([1.5, 1.5, 0.001, 0.02, 0.02, 0.15])
+_PRIOR_WEIGHTS = np.array([1.5, 1.5, 0.001, 0.02, 0.02, 0.5])
 # The least misfit that is distrusted, step by step. It starts wide, or a few near tiles that agree with
 # one another would shut out the far ones.
 _TOLERANCES = (1.5, 1, 0.7, 0.5, 0.3, 0.18, *[_USUAL_MISFIT] * 7)

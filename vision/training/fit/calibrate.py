@@ -23,6 +23,9 @@ from vision.training.render.scene import Scene
 
 _TEMPERATURES = np.arange(0.5, 2.5, 0.05).round(2).tolist()
 _WEIGHTS = np.arange(0, 1.01, 0.05).round(2).tolist()
+# A taught set's scenes reuse the very faces that were learnt, and so flatter the pip classifier. Its
+# temperature is fitted this much higher.
+_CAUTION = 1.08
 _BANDS = (0, 0.5, 0.9, 0.98, 0.999, 1.01)
 
 
@@ -52,6 +55,8 @@ def calibrate(models: Path, shards: list[Path], least: Calibration | None = None
         print("The detector finds no tiles yet, so the calibration is not fitted.")
         return
     examples = Examples(*map(np.concatenate, zip(*by_scene, strict=True)))
+    if least:
+        examples = examples._replace(face_logits=examples.face_logits * _CAUTION)
     true_reds = RED_CLASS[examples.faces] * examples.painted
     pip_heats = [max(heat, least.pip_temperature) if least else heat for heat in _TEMPERATURES]
     colour_heats = [max(heat, least.colour_temperature) if least else heat for heat in _TEMPERATURES]
