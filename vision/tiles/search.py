@@ -28,6 +28,8 @@ from vision.tiles.views import overhead_view, scaled_view
 
 # How many pixels wide the detector sees a tile in each look.
 FIRST_LOOK, OVERHEAD_LOOK = 16, 18
+# A lone tile has no neighbours to be found by, so a first look that finds none is made again like this.
+_CLOSER_LOOK = 24
 # An overhead view will do if it shows each tile within this share of its true size and shape.
 _MOST_DISTORTION = 0.25
 _MOST_OVERHEAD_LOOKS = 3
@@ -120,11 +122,13 @@ def _first_look(photo: Photo, networks: Networks) -> tuple[list[Sighting], list[
     """Every sighting, and those that are dominoes, at the first scale that shows enough of them."""
     sightings, dominoes = list[Sighting](), list[Sighting]()
     for width in tile_widths(photo, networks):
-        view = scaled_view(photo, max(photo.size) * FIRST_LOOK / width)
-        detections = detect(view, networks.detector).face_up
-        limits.check_tile_count(int((detections.scores > _FIRM_SCORE).sum()))
-        sightings = classify(photo, _in_frame(detections, photo.size), networks)
-        dominoes = select(sightings, None, photo.size)
+        for tile_pixels in (FIRST_LOOK, _CLOSER_LOOK):
+            view = scaled_view(photo, max(photo.size) * tile_pixels / width)
+            detections = detect(view, networks.detector).face_up
+            limits.check_tile_count(int((detections.scores > _FIRM_SCORE).sum()))
+            sightings = classify(photo, _in_frame(detections, photo.size), networks)
+            if dominoes := select(sightings, None, photo.size):
+                break
         if len(dominoes) >= ENOUGH_FOR_THE_SCALE:
             break
     return sightings, dominoes
