@@ -170,7 +170,7 @@ def test_face_down_spares_and_clutter_raise_no_doubt():
     assert tiles_of(read_round(laid().photograph().jpeg).to_round()) == tiles_of(ROUND)
 
 
-@pytest.mark.parametrize("number", [538, 24, 197], ids=["as a tile", "as a blurred hand", "as backs"])
+@pytest.mark.parametrize("number", [538, 24, 536], ids=["as a tile", "as a blurred hand", "as backs"])
 def test_clutter_that_fools_the_detector_is_unlike_the_set_and_raises_no_doubt(number):
     attempt = trial(2037, number, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"
