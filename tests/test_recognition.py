@@ -225,6 +225,7 @@ def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
         pytest.param(2031, 431, id="backs taken for faces"),
         pytest.param(2037, 31, id="faint backs"),
         pytest.param(2037, 110, id="a blur that is hardly marked"),
+        pytest.param(2040, 288, id="cut and in shadow"),
         pytest.param(500, 752, id="in deep shadow"),
     ],
 )

@@ -53,7 +53,9 @@ class Comparer:
     def weighed(self, sightings: list[Sighting]) -> list[Sighting]:
         """With the `likeness` of each that could be taken for a domino, but not surely."""
         evidence = evidence_of(sightings, self.plane)
-        numbers = np.flatnonzero((evidence > 0) & (evidence < _BEYOND_QUESTION))
+        # A cut tile may be all that shows of a hand, so it is always asked about.
+        whole = np.array([not one.cut for one in sightings])
+        numbers = np.flatnonzero((evidence > 0) & (evidence < _BEYOND_QUESTION) & whole)
         weighed = list(sightings)
         for number, odds in zip(numbers, self.odds_at(outlines_of(sightings)[numbers]), strict=True):
             one = sightings[number]
