@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from scorer.rounds import HAND_SIZE, TABLE_SIZE
-from vision.geometry import Array, centres, mapped, overhang
+from vision.geometry import Array, centres, overhang
 from vision.table.face_down import face_down_hands, with_backs_as_stand_ins
 from vision.table.groups import Hand
 from vision.table.layout import Fault, Layout, lay_out
@@ -77,9 +77,8 @@ def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_t
 
 def _hands_beside_unread_tiles(layout: Layout, findings: Findings, plane: Plane) -> list[Fault]:
     """Such a hand may lack that tile, and be whole only because a spare lies near it."""
-    middles = mapped(centres(outlines_of(findings.tiles)), plane.overhead)
-    points = mapped(np.array([patch.point for patch in findings.unread]).reshape(-1, 2), plane.overhead)
-    beside = (np.linalg.norm(middles[:, None] - points, axis=2) < BESIDE).any(axis=1)
+    points = np.array([patch.point for patch in findings.unread]).reshape(-1, 2)
+    beside = plane.distances(centres(outlines_of(findings.tiles)), points) < BESIDE
     at_fault = {tile for fault in layout.faults for tile in fault.tiles}
     hands = [sum(hand, ()) for hand in layout.hands]
     return [

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from scorer.rounds import GROUP_SIZES, HAND_SIZE
-from vision.geometry import Array, centres, gaps, mapped, overhang
+from vision.geometry import Array, centres, gaps, overhang
 from vision.table.layout import Fault, Layout, lay_out
 from vision.table.spacing import Spacing, Tiles, scaled
 from vision.tiles.classify import outlines_of
@@ -49,10 +49,10 @@ def face_down_hands(backs: Detections, tiles: Array, plane: Plane, table: Spacin
 
 def _within_the_table(backs: Array, tiles: Array, plane: Plane) -> Array:
     """Which backs lie near enough to the tiles to be a player's. Further out is a tiled floor."""
-    face_down, face_up = (mapped(centres(outlines), plane.overhead) for outlines in (backs, tiles))
+    face_down, face_up = centres(backs), centres(tiles)
     # Whoever sits opposite is about as far from the nearest tile as the face-up ones are from one another.
-    span = np.linalg.norm(face_up[:, None] - face_up, axis=2).max()
-    distances = np.linalg.norm(face_down[:, None] - face_up, axis=2)
+    span = plane.distances(face_up, face_up).max()
+    distances = plane.distances(face_down, face_up)
     return np.asarray((distances.min(axis=1) < span + _LEEWAY) & (distances.max(axis=1) < _WIDEST_TABLE))
 
 

@@ -40,6 +40,10 @@ class AreaMap:
         marks = self.shares[cells[..., 1], cells[..., 0]]
         return np.asarray(marks.reshape(-1, 2, 2).mean(axis=2).min(axis=1))
 
+    def marked_above(self, share: float) -> Array:
+        """The middles of the cells that are marked more than this, in the photo."""
+        return mapped((np.argwhere(self.shares > share)[:, ::-1] + 0.5) * CELL, self.to_photo)
+
     def unexplained(self, outlines: Array, size: tuple[int, int]) -> list[Patch]:
         """The patches that lie on none of these outlines, largest first. The view must be from overhead."""
         marked = (self.shares > MARKED).astype(np.uint8)

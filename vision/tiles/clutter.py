@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.geometry import Array, centres, mapped, widths
+from vision.geometry import Array, centres, widths
 from vision.networks.encodings import ON_A_BACK, ON_CLUTTER, straighten_widely
 from vision.networks.runtime import softmax
 from vision.networks.session import Network
@@ -46,8 +46,7 @@ class Comparer:
 
     def odds_on(self, points: Array) -> Array:
         """The same for points of the photo, where no outline says which way a tile would lie."""
-        angles = np.repeat([0, np.pi / 2], len(points))
-        odds = self.odds_at(self.plane.centred_on(np.tile(points, (2, 1)), angles))
+        odds = self.odds_at(self.plane.turned_about(points, ways=2))
         return np.asarray(odds.reshape(2, len(points), 3).mean(axis=0))
 
     def weighed(self, sightings: list[Sighting]) -> list[Sighting]:
@@ -65,8 +64,7 @@ class Comparer:
 
     def _nearest_samples(self, outlines: Array) -> Array:
         """(_SAMPLES, n, 4, 2). A tile is not its own sample."""
-        places, samples = (mapped(centres(some), self.plane.overhead) for some in (outlines, self.samples))
-        distances = np.linalg.norm(places[:, None] - samples, axis=2)
+        distances = self.plane.distances(centres(outlines), centres(self.samples))
         distances[distances < 0.5] = np.inf
         return np.asarray(self.samples[np.argsort(distances, axis=1)[:, :_SAMPLES].T])
 

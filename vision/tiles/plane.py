@@ -41,6 +41,11 @@ class Plane:
         """For each outline, its signed errors of width, of length and of squareness."""
         return _errors(mapped(outlines, self.overhead), self.length)
 
+    def distances(self, points: Array, others: Array) -> Array:
+        """From each point of the photo to each of the others, on the table, in widths."""
+        offsets = mapped(points, self.overhead)[:, None] - mapped(others, self.overhead)
+        return np.asarray(np.linalg.norm(offsets, axis=2))
+
     def from_above(self, outlines: Array) -> Array:
         """Each outline on the table, with its own place and direction but the set's size and shape."""
         return self._tiles_at(*self._poses(outlines))
@@ -73,9 +78,10 @@ class Plane:
         signs = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
         return self._places(middles, turns, np.array([[0, 2], [0, -2]]) * half, signs * half)
 
-    def turned_about(self, points: Array) -> Array:
-        """Tiles centred on each of these points of the photo, at every eighth of a turn."""
-        return self.centred_on(np.tile(points, (4, 1)), np.repeat(np.arange(4) * np.pi / 4, len(points)))
+    def turned_about(self, points: Array, ways: int) -> Array:
+        """Tiles centred on each of these points of the photo, lying this many evenly spread ways."""
+        angles = np.arange(ways) * np.pi / ways
+        return self.centred_on(np.tile(points, (ways, 1)), np.repeat(angles, len(points)))
 
     def centred_on(self, points: Array, angles: Array) -> Array:
         """A tile centred on each of these points of the photo, turned on the table by its angle."""

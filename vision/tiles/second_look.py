@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.geometry import Array, centres, mapped
+from vision.geometry import Array, centres
 from vision.networks.session import Network
 from vision.photos.photo import Photo
 from vision.tiles.area import AreaMap
@@ -37,7 +37,7 @@ def unclear_spots(sightings: list[Sighting], plane: Plane, area: AreaMap, size: 
     points += [patch.point for patch in patches if patch.at_the_frame or patch.tiles > _LARGE_PATCH]
     spots = np.empty((0, 2))
     for point in points:
-        if (_distances(spots, point, plane) > _SAME_SPOT).all():
+        if (plane.distances(spots, point[None]) > _SAME_SPOT).all():
             spots = np.vstack([spots, point])
     return spots[:_MOST_SPOTS]
 
@@ -56,11 +56,7 @@ def _detect_in_windows(photo: Photo, spots: Array, plane: Plane, detector: Netwo
     for spot in spots:
         for tile_pixels, turn in _WINDOWS:
             seen = detect(window_view(photo, plane, spot, side, tile_pixels, turn), detector).face_up
-            near = _distances(centres(seen.outlines), spot, plane) < side / 2 - _MARGIN
+            near = plane.distances(centres(seen.outlines), spot[None])[:, 0] < side / 2 - _MARGIN
             outlines.append(seen.outlines[near])
             scores.append(seen.scores[near])
     return Detections(np.concatenate(outlines), np.concatenate(scores))
-
-
-def _distances(points: Array, spot: Array, plane: Plane) -> Array:
-    return np.asarray(np.linalg.norm(mapped(points, plane.overhead) - mapped(spot, plane.overhead), axis=1))

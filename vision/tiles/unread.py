@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.geometry import Array, centres, mapped
+from vision.geometry import Array, centres
 from vision.networks.encodings import BLURRED, HIDDEN, ON_A_FACE, ON_CLUTTER
 from vision.networks.runtime import Networks
 from vision.photos.photo import Photo
@@ -47,11 +47,11 @@ def unread_patches(
     if not patches:
         return []
     points = np.array([patch.point for patch in patches])
-    totals = (_distances(points, points, plane) < _NEARBY) @ [patch.tiles for patch in patches]
+    totals = (plane.distances(points, points) < _NEARBY) @ [patch.tiles for patch in patches]
     # The detector need not outline a blur, so outlines are tried on each patch, turned every way.
-    probes = plane.turned_about(points)
+    probes = plane.turned_about(points, ways=4)
     sightings = rejected + classify(photo, Detections(probes, np.zeros(len(probes))), networks)
-    on_patch = _distances(points, centres(outlines_of(sightings)), plane) < _ON_THE_PATCH
+    on_patch = plane.distances(points, centres(outlines_of(sightings))) < _ON_THE_PATCH
     blurred = (on_patch * [one.classes[BLURRED] for one in sightings]).max(axis=1) > _AGREEMENT
     # A probe lies askew on whatever is there, so only the detector's own outlines can show a cut tile.
     hidden = [one.classes[HIDDEN] * (one.score > 0) for one in sightings]
@@ -60,7 +60,7 @@ def unread_patches(
     # A tile that was only just refused may be a hand's, whose place a spare beside it would take.
     liked = [min(one.presence, one.score, one.likeness) > _EVEN_ODDS for one in sightings]
     near_miss = (plane.misfits(outlines_of(sightings)) < _TILE_SHAPED) & liked
-    beside_a_tile = _distances(points, centres(tiles), plane).min(axis=1) < BESIDE
+    beside_a_tile = plane.distances(points, centres(tiles)).min(axis=1) < BESIDE
     marked = [patch.tiles > _PART_OF_A_TILE for patch in patches]
     refused = (on_patch & near_miss).any(axis=1) & beside_a_tile & marked
     blurred &= totals > 1
@@ -88,12 +88,7 @@ def _ends_of_faces(patches: list[Patch], rejected: list[Sighting], comparer: Com
     """Which patches lie on a cut sighting that looks just like the end of one of the set."""
     points = np.array([patch.point for patch in patches])
     outlines = outlines_of([one for one in rejected if one.cut])
-    on_patch = _distances(points, centres(outlines), comparer.plane) < _ON_THE_PATCH
+    on_patch = comparer.plane.distances(points, centres(outlines)) < _ON_THE_PATCH
     asked = on_patch.any(axis=0)
     faces = comparer.odds_at(outlines[asked])[:, ON_A_FACE] > _VERY_ALIKE
     return np.asarray((on_patch[:, asked] & faces).any(axis=1))
-
-
-def _distances(points: Array, others: Array, plane: Plane) -> Array:
-    offsets = mapped(points, plane.overhead)[:, None] - mapped(others, plane.overhead)
-    return np.asarray(np.linalg.norm(offsets, axis=2))

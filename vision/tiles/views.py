@@ -61,7 +61,7 @@ def window_view(photo: Photo, plane: Plane, spot: Array, side: int, tile_pixels:
     middle, pixels = mapped(spot, plane.overhead), side * tile_pixels
     linear = np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]]) * tile_pixels
     to_window = np.vstack([np.column_stack([linear, pixels / 2 - linear @ middle]), [0, 0, 1]])
-    tile_width = float(widths(plane.turned_about(spot[None])[0]))
+    tile_width = float(widths(plane.turned_about(spot[None], ways=1)[0]))
     return _warped(photo, to_window @ plane.overhead, [pixels, pixels], tile_pixels / tile_width)
 
 

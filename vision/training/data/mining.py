@@ -10,7 +10,7 @@ import numpy as np
 from tqdm import tqdm
 
 from vision.geometry import Array, in_tile_frame, overhang, widths
-from vision.networks.encodings import BACK, CELL, brighten
+from vision.networks.encodings import BACK, brighten
 from vision.networks.session import Network, Session
 from vision.tiles.detect import Look, detect
 from vision.tiles.pooling import same_outlines
@@ -87,7 +87,7 @@ def _error_rate(scene: Scene, look: Look) -> float:
     due = face_up & (sizes > _USUAL_WIDTHS[0]) & (sizes < _USUAL_WIDTHS[1])
     due &= (scene.covered < 0.1) & (scene.blurred < 0.1) & (overhang(scene.outlines, (SIDE, SIDE)) < 0)
     missed = ~same_outlines(scene.outlines[due], firm).any(axis=1)
-    marks = (np.argwhere(look.area.shares > _FIRM_SCORE)[:, ::-1] + 0.5) * CELL * SIDE / VIEW
+    marks = look.area.marked_above(_FIRM_SCORE)
     on_a_tile = (np.abs(in_tile_frame(scene.outlines[face_up], marks)) < _SPILL).all(axis=2).any(axis=0)
     count = len(off_tiles(scene, firm)) + missed.sum() + (~on_a_tile).sum() / _CELLS_AN_ERROR
     # Every crowded scene has some, and one false find on a bare table is the graver fault.

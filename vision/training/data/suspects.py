@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from vision.geometry import Array, centres, in_tile_frame, mapped, overhang, widths
-from vision.networks.encodings import BACK, CELL, HIDDEN, ON_A_BACK, ON_A_FACE, ON_CLUTTER
+from vision.geometry import Array, centres, in_tile_frame, overhang, widths
+from vision.networks.encodings import BACK, HIDDEN, ON_A_BACK, ON_A_FACE, ON_CLUTTER
 from vision.networks.session import Network
 from vision.tiles.area import MARKED
 from vision.tiles.detect import Look
@@ -62,7 +62,7 @@ def what_lies_at(scene: Scene, points: Array) -> Array:
 
 def _false_sightings(scene: Scene, look: Look) -> tuple[Array, Array]:
     outlines = np.concatenate([look.face_up.outlines, look.face_down.outlines])
-    marks = mapped((np.argwhere(look.area.shares > MARKED)[:, ::-1] + 0.5) * CELL, look.area.to_photo)
+    marks = look.area.marked_above(MARKED)
     return (
         outlines[what_lies_at(scene, centres(outlines)) == ON_CLUTTER],
         marks[what_lies_at(scene, marks) == ON_CLUTTER],
