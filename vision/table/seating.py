@@ -16,6 +16,8 @@ _WIDEST_EMPTY_ARC_FOR_TWO = np.radians(230)
 _LEVEL_SLOPE = 0.35
 # A hand that lies lower than the last by this share of a tile's length begins a new line.
 _NEW_LINE = 0.7
+# The lines' slant is only known from the hands, which lie askew, so far-apart ones may be off by this slope.
+_UNSURE_SLOPE = 0.07
 
 
 def seat(layout: Layout, outlines: Array, plane: Plane) -> tuple[list[Hand], bool]:
@@ -66,6 +68,7 @@ def _reading_order(middles: Array, hand_angle: float, tile_length: float) -> Arr
     right, down = (middles @ np.array([[np.cos(slant), -np.sin(slant)], [np.sin(slant), np.cos(slant)]])).T
     by_height = np.argsort(down)
     drops = np.diff(down[by_height], prepend=down.min())
+    sideways = np.abs(np.diff(right[by_height], prepend=0))
     lines = np.empty(len(middles))
-    lines[by_height] = np.cumsum(drops > _NEW_LINE * tile_length)
+    lines[by_height] = np.cumsum(drops > _NEW_LINE * tile_length + _UNSURE_SLOPE * sideways)
     return np.lexsort((right, lines))
