@@ -79,6 +79,14 @@ def test_a_wide_line_under_the_pair_is_read_from_the_left_at_any_tilt(foreshorte
     assert ([hand[0] for hand in hands[:2]], clockwise) == ([(2,), (8,)], False)
 
 
+@pytest.mark.parametrize("slope", [-0.1, 0.1])
+def test_hands_that_all_lie_a_little_askew_are_still_one_line(slope):
+    left = [outline + (0, outline[0, 0] * slope) for outline in row(*HAND)]
+    right = [outline + (21 * 20, 0) for outline in left]
+    hands, _ = seated(row((13.3, 2), y=-5) + left + right)
+    assert [hand[0] for hand in hands] == [(2,), (8,)]
+
+
 @pytest.mark.parametrize(
     ("second_line", "due"),
     [
@@ -139,7 +147,7 @@ def test_splits_are_ranked_by_their_gaps():
 def face_down_hands_among(sure, unsure=()):
     tiles = np.array(PAIR_AND_A_HAND)
     plane = fit_plane(tiles)
-    backs = Detections(np.array([*sure, *unsure]), np.array([0.9] * len(sure) + [0.3] * len(unsure)))
+    backs = Detections(np.array([*sure, *unsure]), np.array([0.99] * len(sure) + [0.6] * len(unsure)))
     return len(face_down_hands(backs, tiles, plane, Spacing(plane.from_above(tiles))))
 
 
@@ -156,6 +164,10 @@ def test_a_face_down_hand_is_found_beside_a_row_of_spares():
 
 def test_a_false_back_in_a_gap_does_not_hide_a_face_down_hand():
     assert face_down_hands_among(row((0, 1), (2, 2), (5, 3), y=6), row((1, 1), y=6)) == 1
+
+
+def test_a_face_down_hand_may_lie_closer_together_than_those_face_up():
+    assert face_down_hands_among(row((0, 1), (1.3, 2), (4.1, 3), y=6) + row((0, 6), y=9.2)) == 1
 
 
 def test_a_row_of_spares_that_is_only_partly_sure_is_no_hand():

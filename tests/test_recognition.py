@@ -170,8 +170,14 @@ def test_face_down_spares_and_clutter_raise_no_doubt():
     assert tiles_of(read_round(laid().photograph().jpeg).to_round()) == tiles_of(ROUND)
 
 
-@pytest.mark.parametrize("number", [538, 24, 536], ids=["as a tile", "as a blurred hand", "as backs"])
+@pytest.mark.parametrize("number", [538, 24, 197], ids=["as a tile", "as a blurred hand", "as backs"])
 def test_clutter_that_fools_the_detector_is_unlike_the_set_and_raises_no_doubt(number):
+    attempt = trial(2037, number, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
+@pytest.mark.parametrize("number", [93, 956])
+def test_a_row_of_spares_in_which_one_look_leaves_gaps_is_no_hand(number):
     attempt = trial(2037, number, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"
 
@@ -224,6 +230,8 @@ def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
         pytest.param(2037, 129, id="half a tile that the pip classifier refuses"),
         pytest.param(2031, 431, id="backs taken for faces"),
         pytest.param(2037, 31, id="faint backs"),
+        pytest.param(2037, 931, id="backs that only a closer look finds"),
+        pytest.param(2037, 1971, id="a shadow between backs that passes for another"),
         pytest.param(2037, 110, id="a blur that is hardly marked"),
         pytest.param(2040, 288, id="cut and in shadow"),
         pytest.param(500, 752, id="in deep shadow"),

@@ -1,7 +1,7 @@
 """What face-down tiles mean: a hand not yet turned up, the place of a missing tile, or only spares."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -27,8 +27,10 @@ _LEEWAY = 8
 _OUT_OF_LINE = 0.8
 # A heap of more groups than this is a shuffled pool, in which some three are bound to line up.
 _MOST_GROUPS = 7
-# Patterned cloth seldom passes for a back this surely.
-_SURE = 0.65
+# A false back can bridge a hand's gaps, so those that are surer than each of these are also tried alone.
+_SURENESSES = (0.9, 0.97)
+# Backs are outlined less exactly than faces, so their groups are also parted at a gap about a third smaller.
+_TIGHTER = 0.3
 
 
 def face_down_hands(backs: Detections, tiles: Array, plane: Plane, table: Spacing) -> list[Array]:
@@ -39,12 +41,13 @@ def face_down_hands(backs: Detections, tiles: Array, plane: Plane, table: Spacin
         return []
     from_above = plane.from_above(backs.outlines)
     spacing, middles = Spacing(from_above), centres(from_above)
-    # A false back can bridge a hand's gaps, so the sure ones are also tried alone. Not those of a long row,
-    # where it is a real back that would be left out.
+    # In a long row, it is a real back that would be left out.
     short = [group for group in spacing.clusters(numbers, table.group_limit) if len(group) <= HAND_SIZE + 1]
-    sure = [number for group in short for number in group if backs.scores[number] > _SURE]
-    hands = _hands_in(numbers, middles, spacing, table) or _hands_in(sure, middles, spacing, table)
-    return [centres(backs.outlines[list(hand)]).mean(axis=0) for hand in hands]
+    surer = [[one for group in short for one in group if backs.scores[one] > least] for least in _SURENESSES]
+    for some, limit in product([numbers, *surer], [table.group_limit, table.group_limit - _TIGHTER]):
+        if hands := _hands_in(some, middles, spacing, limit, table.usual_between + _HAND_REACH):
+            return [centres(backs.outlines[list(hand)]).mean(axis=0) for hand in hands]
+    return []
 
 
 def _within_the_table(backs: Array, tiles: Array, plane: Plane) -> Array:
@@ -56,10 +59,13 @@ def _within_the_table(backs: Array, tiles: Array, plane: Plane) -> Array:
     return np.asarray((distances.min(axis=1) < span + _LEEWAY) & (distances.max(axis=1) < _WIDEST_TABLE))
 
 
-def _hands_in(backs: Sequence[int], middles: Array, spacing: Spacing, table: Spacing) -> list[Tiles]:
-    reach, hands = table.usual_between + _HAND_REACH, []
+def _hands_in(
+    backs: Sequence[int], middles: Array, spacing: Spacing, limit: float, reach: float
+) -> list[Tiles]:
+    """Links shorter than `limit` make a group, and those shorter than `reach` a heap."""
+    hands = []
     for heap in spacing.clusters(backs, reach):
-        groups = spacing.clusters(heap, table.group_limit)
+        groups = spacing.clusters(heap, limit)
         if _could_be_a_hand(sorted(map(len, groups))):
             hands.append(heap)
         elif hand := _hand_among_spares(groups, middles, spacing, reach):

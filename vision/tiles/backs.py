@@ -11,16 +11,22 @@ from vision.tiles.classify import Sighting, classify, outlines_of
 from vision.tiles.clutter import Comparer
 from vision.tiles.detect import NO_DETECTIONS, Detections
 from vision.tiles.plane import Plane
-from vision.tiles.selection import log_odds
+from vision.tiles.second_look import detect_backs_round
+from vision.tiles.selection import clashes_of, log_odds
 
 # A back that is off the set's size or shape by more than this share is something else, such as a phone.
 _MOST_MISFIT = 0.3
 # The best are enough to take in a whole set, and a tiled floor can offer hundreds.
 _MOST_BACKS = 48
-# All the networks must believe in a back, since checked cloth half persuades each. These bound its score:
-# for a back by itself, and for one near another back of its shade.
-_FIRM, _LIKELY = 0.45, 0.18
-_HOPELESS = 0.03
+# A back's log odds add up those of the detector, the pip classifier and the clutter classifier, its misfit
+# and 1, with these weights. They are a logistic fit on rendered rounds.
+_WEIGHTS = np.array([0.44, 0.28, 0.61, -3, -0.9])
+_USUAL_LIKENESS = 0.95  # where there is no clutter classifier to ask
+# The least belief in a back: by itself, near another of its shade, and to need no second reading.
+_FIRM, _LIKELY, _CERTAIN = 0.8, 0.5, 0.97
+# In widths: backs this near each other share a second look, which then covers those within the other.
+_ONE_HEAP, _LOOKED_AT = 4.5, 5.5
+_MOST_LOOKS = 3
 _NEAR_WIDTHS = 3
 _SAME_SHADE = 0.25
 # Added to grey levels before they are compared as a ratio, since dark ones are mostly noise.
@@ -42,29 +48,23 @@ def find_backs(
 ) -> Detections:
     """Each is scored by how far the networks together believe in it."""
 
-    def could_be_backs(outlines: Array) -> Array:
-        return np.flatnonzero(
-            ~_lie_on(dominoes, outlines).any(axis=0) & (plane.misfits(outlines) < _MOST_MISFIT)
-        )
+    def could_be_backs(outlines: Array, taken: Array) -> Array:
+        free = ~_lie_on(taken, outlines).any(axis=0)
+        return np.flatnonzero(free & (plane.misfits(outlines) < _MOST_MISFIT))[:_MOST_BACKS]
 
-    sightings = classify(photo, detections.where(could_be_backs(detections.outlines)[:_MOST_BACKS]), networks)
+    sightings = classify(photo, detections.where(could_be_backs(detections.outlines, dominoes)), networks)
     # The detector takes some backs for faces.
-    sightings += [
-        rejected[n] for n in could_be_backs(outlines_of(rejected)) if rejected[n].classes[BACK] > 0.5
-    ]
-    beliefs = _beliefs(sightings, comparer)
-    best_first = np.argsort(-beliefs, kind="stable")[: (beliefs > _LIKELY).sum()]
-    if not len(best_first):
-        return NO_DETECTIONS
-    likely = [sightings[number] for number in best_first]
-    outlines, beliefs = outlines_of(likely), beliefs[best_first]
-    repeats = np.triu(_lie_on(outlines, outlines), 1).any(axis=0)
-    shades = np.log([one.shade + _NOISE for one in likely])
-    alike = (gaps(plane.from_above(outlines)) < _NEAR_WIDTHS) & (abs(shades[:, None] - shades) < _SAME_SHADE)
-    kept = beliefs > _FIRM
-    while (neighbours := alike[kept].any(axis=0) & ~kept).any():
-        kept |= neighbours
-    return Detections(outlines, beliefs).where(kept & ~repeats)
+    mistaken = [one for one in rejected if one.classes[BACK] > 0.5]
+    sightings += [mistaken[number] for number in could_be_backs(outlines_of(mistaken), dominoes)]
+    beliefs = _beliefs(sightings, plane, comparer)
+    backs = _believed(sightings, beliefs, plane, photo.size)
+
+    # One look often finds only part of a hand, or leaves a row of spares with gaps like a hand's.
+    detections = detect_backs_round(photo, _heaps_of(backs.outlines, plane), plane, networks.detector)
+    taken = np.concatenate([dominoes, backs.outlines[backs.scores > _CERTAIN]])
+    further = classify(photo, detections.where(could_be_backs(detections.outlines, taken)), networks)
+    beliefs = np.concatenate([beliefs, _beliefs(further, plane, comparer)])
+    return _believed(sightings + further, beliefs, plane, photo.size)
 
 
 def without_cut_backs(photo: Photo, sightings: list[Sighting]) -> list[Sighting]:
@@ -79,14 +79,42 @@ def without_cut_backs(photo: Photo, sightings: list[Sighting]) -> list[Sighting]
     return [one for one in sightings if one not in blank]
 
 
-def _beliefs(sightings: list[Sighting], comparer: Comparer | None) -> Array:
-    """The product of the detector's and the pip classifier's, met half way by the clutter classifier's."""
-    beliefs = np.array([one.score * one.classes[BACK] for one in sightings])
-    if comparer:
-        asked = beliefs > _HOPELESS
-        likeness = comparer.odds_at(outlines_of(sightings)[asked])[:, ON_A_BACK]
-        beliefs[asked] = sigmoid((log_odds(beliefs[asked]) + log_odds(likeness)) / 2)
-    return beliefs
+def _beliefs(sightings: list[Sighting], plane: Plane, comparer: Comparer | None) -> Array:
+    outlines, ones = outlines_of(sightings), np.ones(len(sightings))
+    likeness = comparer.odds_at(outlines)[:, ON_A_BACK] if comparer else ones * _USUAL_LIKENESS
+    opinions = np.array(
+        [[one.score for one in sightings], [one.classes[BACK] for one in sightings], likeness]
+    )
+    return sigmoid(_WEIGHTS @ np.vstack([log_odds(opinions), plane.misfits(outlines), ones]))
+
+
+def _believed(sightings: list[Sighting], beliefs: Array, plane: Plane, size: tuple[int, int]) -> Detections:
+    """The firm ones and their likely neighbours. Of two that overlap, only the likelier counts."""
+    best_first = np.argsort(-beliefs, kind="stable")[: (beliefs > _LIKELY).sum()]
+    if not len(best_first):
+        return NO_DETECTIONS
+    clear = np.zeros(len(best_first), bool)
+    for number, rivals in enumerate(clashes_of(outlines_of(sightings)[best_first], size)):
+        clear[number] = not (rivals & clear).any()
+    likely = [sightings[number] for number in best_first[clear]]
+    outlines, beliefs = outlines_of(likely), beliefs[best_first[clear]]
+    shades = np.log([one.shade + _NOISE for one in likely])
+    alike = (gaps(plane.from_above(outlines)) < _NEAR_WIDTHS) & (abs(shades[:, None] - shades) < _SAME_SHADE)
+    kept = beliefs > _FIRM
+    while (neighbours := alike[kept].any(axis=0) & ~kept).any():
+        kept |= neighbours
+    return Detections(outlines, beliefs).where(kept)
+
+
+def _heaps_of(backs: Array, plane: Plane) -> Array:
+    """The middles of a few heaps. The smallest come first, since they may be part of a hand."""
+    middles = centres(backs)
+    together = plane.distances(middles, middles) < _ONE_HEAP
+    spots = np.empty((0, 2))
+    for number in np.argsort(together.sum(axis=1), kind="stable"):
+        if (plane.distances(spots, middles[[number]]) > _LOOKED_AT).all():
+            spots = np.vstack([spots, middles[together[number]].mean(axis=0)])
+    return spots[:_MOST_LOOKS]
 
 
 def _lie_on(tiles: Array, others: Array) -> Array:

@@ -7,7 +7,7 @@ from vision.networks.session import Network
 from vision.photos.photo import Photo
 from vision.tiles.area import AreaMap
 from vision.tiles.classify import Sighting, outlines_of
-from vision.tiles.detect import Detections, detect
+from vision.tiles.detect import NO_DETECTIONS, Detections, detect
 from vision.tiles.plane import Plane
 from vision.tiles.selection import select
 from vision.tiles.views import window_view
@@ -49,6 +49,13 @@ def detect_round(photo: Photo, spots: Array, plane: Plane, detector: Network) ->
 def detect_widely(photo: Photo, spots: Array, plane: Plane, detector: Network) -> Detections:
     """For a tile that may lie some way from the spot."""
     return _detect_in_windows(photo, spots[:_MOST_WIDE_SPOTS], plane, detector, _WIDE_SIDE)
+
+
+def detect_backs_round(photo: Photo, spots: Array, plane: Plane, detector: Network) -> Detections:
+    """A back's edges are all that it has to show, and they are plainer enlarged."""
+    views = [window_view(photo, plane, spot, _WIDE_SIDE, *_WINDOWS[0]) for spot in spots]
+    seen = [detect(view, detector).face_down for view in views]
+    return Detections(*map(np.concatenate, zip(NO_DETECTIONS, *seen, strict=True)))
 
 
 def _detect_in_windows(photo: Photo, spots: Array, plane: Plane, detector: Network, side: int) -> Detections:

@@ -36,7 +36,7 @@ def select(sightings: Sequence[Sighting], plane: Plane | None, size: tuple[int, 
     likely = [one for one, weight in zip(sightings, evidence, strict=True) if weight > 0]
     if not likely:
         return []
-    clashes = _clashes(outlines_of(likely), size)
+    clashes = clashes_of(outlines_of(likely), size)
     packing = Packing(evidence[evidence > 0], clashes)
     chosen = packing.best()
     sharing_pips = end_overlaps(outlines_of([likely[number] for number in chosen])) > _MOST_END_OVERLAP
@@ -73,7 +73,7 @@ def log_odds(probabilities: Array) -> Array:
     return np.asarray(np.log(probabilities / (1 - probabilities)))
 
 
-def _clashes(outlines: Array, size: tuple[int, int]) -> Array:
+def clashes_of(outlines: Array, size: tuple[int, int]) -> Array:
     count = len(outlines)
     spots = centres(outlines)[:, None] + _SPOTS @ axes(outlines)
     lies_on = np.abs(in_tile_frame(outlines, spots.reshape(-1, 2))).max(axis=2) < 0.5
