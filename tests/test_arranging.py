@@ -81,8 +81,8 @@ def test_a_wide_line_under_the_pair_is_read_from_the_left_at_any_tilt(foreshorte
 
 @pytest.mark.parametrize("slope", [-0.1, 0.1])
 def test_hands_that_all_lie_a_little_askew_are_still_one_line(slope):
-    left = [outline + (0, outline[0, 0] * slope) for outline in row(*HAND)]
-    right = [outline + (21 * 20, 0) for outline in left]
+    left = [np.add(outline, (0, outline[0, 0] * slope)) for outline in row(*HAND)]
+    right = [np.add(outline, (21 * 20, 0)) for outline in left]
     hands, _ = seated(row((13.3, 2), y=-5) + left + right)
     assert [hand[0] for hand in hands] == [(2,), (8,)]
 

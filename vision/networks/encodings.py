@@ -18,6 +18,10 @@ CROP_WIDTH, CROP_HEIGHT = 32, 64
 _TILE_IN_CROP = np.array([24.0, 54.0])
 OUT_OF_FRAME = (114, 114, 114)
 
+# The proofreader takes a finer crop. Its classes are the pip classifier's.
+FINE_WIDTH, FINE_HEIGHT = 40, 80
+TILE_IN_FINE_CROP = np.array([30.0, 66.0])
+
 # The clutter classifier takes two wider crops, one above the other: a place that is in question, and a tile
 # that is not.
 WIDE_WIDTH, WIDE_HEIGHT = 48, 64
@@ -67,6 +71,11 @@ def decode_axes(code: Array) -> Array:
 def straighten(pixels: Array, outlines: Array) -> Array:
     """Each tile cut out and stood upright: (n, CROP_HEIGHT, CROP_WIDTH, 3)."""
     return _cut(pixels, outlines, CROP_WIDTH, CROP_HEIGHT, _TILE_IN_CROP)
+
+
+def straighten_finely(pixels: Array, outlines: Array) -> Array:
+    """The same in more detail: (n, FINE_HEIGHT, FINE_WIDTH, 3)."""
+    return _cut(pixels, outlines, FINE_WIDTH, FINE_HEIGHT, TILE_IN_FINE_CROP)
 
 
 def straighten_widely(pixels: Array, outlines: Array) -> Array:

@@ -12,8 +12,8 @@ from vision.networks.errors import ModelsError
 FORMAT = 1
 MANIFEST, CALIBRATION = "manifest.json", "calibration.json"
 NETWORK_FILES = ("detector.onnx", "pips.onnx", "colour.onnx")
-# A folder may do without this one, and then asks about more things that are no tiles.
-CLUTTER_FILE = "clutter.onnx"
+# A folder may do without these, and then asks about more things that are no tiles, and more faces.
+CLUTTER_FILE, PROOFREADER_FILE = OPTIONAL_FILES = ("clutter.onnx", "proofreader.onnx")
 _TILE_PIXELS = (8, 128)
 _LARGEST_CALIBRATION = 100
 
@@ -34,7 +34,7 @@ class Manifest:
 
 
 def write_manifest(folder: Path, about: str = "", tile_pixels: float | None = None) -> None:
-    names = [name for name in (*NETWORK_FILES, CLUTTER_FILE) if (folder / name).exists()]
+    names = [name for name in (*NETWORK_FILES, *OPTIONAL_FILES) if (folder / name).exists()]
     manifest = Manifest(FORMAT, about, {name: _crc32(folder / name) for name in names}, tile_pixels)
     given = {key: value for key, value in asdict(manifest).items() if value}
     (folder / MANIFEST).write_text(json.dumps(given, indent=2) + "\n", "utf-8")

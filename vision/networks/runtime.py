@@ -15,6 +15,8 @@ from vision.networks.encodings import (
     CLASS_COUNT,
     CROP_HEIGHT,
     CROP_WIDTH,
+    FINE_HEIGHT,
+    FINE_WIDTH,
     ON_A_BACK,
     RED_COUNTS,
     WIDE_HEIGHT,
@@ -25,6 +27,7 @@ from vision.networks.manifest import (
     CALIBRATION,
     CLUTTER_FILE,
     NETWORK_FILES,
+    PROOFREADER_FILE,
     Calibration,
     Manifest,
     check_unchanged,
@@ -42,6 +45,7 @@ SHIPPED = Path(__file__).resolve().parents[2] / "models"
 _BLANK_VIEW = np.zeros((1, 4 * CELL, 4 * CELL, 3), np.uint8)
 _BLANK_CROP = np.zeros((1, CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
 _BLANK_WIDE_CROPS = np.zeros((1, 2 * WIDE_HEIGHT, WIDE_WIDTH, 3), np.uint8)
+_BLANK_FINE_CROP = np.zeros((1, FINE_HEIGHT, FINE_WIDTH, 3), np.uint8)
 _CELLS = 16
 
 
@@ -52,6 +56,7 @@ class Networks:
     colour: Network
     calibration: Calibration
     clutter: Network | None = None
+    proofreader: Network | None = None
 
 
 def sigmoid(logits: Array) -> Array:
@@ -81,13 +86,14 @@ def load_networks(folder: Path | None = None, threads: int = MOST_THREADS) -> Ne
 def _load(folder: Path, threads: int, _versions: object) -> Networks:
     manifest, calibration = read_manifest(folder), read_calibration(folder)
     detector, pips, colour = (folder / name for name in NETWORK_FILES)
-    clutter = folder / CLUTTER_FILE
+    clutter, proofreader = folder / CLUTTER_FILE, folder / PROOFREADER_FILE
     return Networks(
         _detector(detector, _open(detector, threads), manifest),
         _pips(pips, _open(pips, threads), manifest),
         _colour(colour, _open(colour, threads), manifest),
         calibration,
         _clutter(clutter, _open(clutter, threads), manifest) if clutter.exists() else None,
+        _proofreader(proofreader, _open(proofreader, threads), manifest) if proofreader.exists() else None,
     )
 
 
@@ -130,6 +136,13 @@ def _colour(path: Path, session: Session, manifest: Manifest) -> Network:
 def _clutter(path: Path, session: Session, manifest: Manifest) -> Network:
     with _blamed(f"{path} is not a clutter classifier"):
         _answer_shape(session, _BLANK_WIDE_CROPS, (ON_A_BACK + 1,))
+    check_unchanged(path, manifest)
+    return session
+
+
+def _proofreader(path: Path, session: Session, manifest: Manifest) -> Network:
+    with _blamed(f"{path} is not a proofreader"):
+        _answer_shape(session, _BLANK_FINE_CROP, (CLASS_COUNT,))
     check_unchanged(path, manifest)
     return session
 

@@ -19,6 +19,7 @@ from vision.tiles.findings import Findings
 from vision.tiles.paint import is_painted, with_colour
 from vision.tiles.plane import Plane, fit_plane
 from vision.tiles.pooling import pooled, same_outlines
+from vision.tiles.proofreading import proofread
 from vision.tiles.refine import with_neighbours_tried, with_unclear_ones_squared
 from vision.tiles.scale import ENOUGH_FOR_THE_SCALE, tile_widths
 from vision.tiles.second_look import detect_round, detect_widely, unclear_spots
@@ -111,6 +112,8 @@ def _findings(
     backs = find_backs(photo, face_down, rejected, outlines_of(dominoes), plane, networks, comparer)
     patches = look.area.unexplained(np.concatenate([outlines_of(dominoes), backs.outlines]), photo.size)
     unread = unread_patches(photo, patches, outlines_of(dominoes), rejected, plane, networks, comparer)
+    if networks.proofreader:
+        dominoes = proofread(photo, dominoes, plane, networks.proofreader)
     foreign = [one for one in dominoes if one.foreign > 0.5]
     tiles = [one for one in dominoes if one not in foreign]
     if painted := is_painted(tiles):

@@ -16,6 +16,8 @@ from vision.training.environment import WORKER_ENVIRONMENT
 # Training pauses at these shares of its steps to collect the detector's mistakes.
 _PAUSES = (0.02, 0.45)
 _SCENES_A_CALIBRATION_SCENE = 10
+# Scenes of their own, for each step of the clutter classifier and of the proofreader.
+_LOOKALIKES_A_STEP, _FACES_A_STEP = 0.375, 2.38
 
 
 def main() -> None:
@@ -37,7 +39,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=1000, help="whole photos, to cut further scenes from")
     parser.add_argument("--detector-steps", type=int, default=22000, help="of 12 scenes each")
     parser.add_argument("--classifier-steps", type=int, default=26000, help="of 80 crops each")
-    parser.add_argument("--clutter-steps", type=int, default=12000, help="of 96 pairs of crops each")
+    parser.add_argument("--clutter-steps", type=int, default=16000, help="of 96 pairs of crops each")
+    parser.add_argument("--proofreader-steps", type=int, default=21000, help="of 64 crops each")
     options = parser.parse_args()
     _keep_recipe(options)
     os.environ.update(WORKER_ENVIRONMENT)
@@ -58,24 +61,27 @@ def _keep_recipe(options: argparse.Namespace) -> None:
 
 
 def _train(options: argparse.Namespace) -> None:
-    from vision.training.fit.jobs import Stage, train_classifiers, train_clutter, train_detector
+    from vision.training.fit.jobs import (
+        Stage,
+        train_classifiers,
+        train_clutter,
+        train_detector,
+        train_proofreader,
+    )
 
     def render(stream: Stream, count: int) -> list[Path]:
         return render_scenes(options.run / "scenes", options.seed, stream, max(1, count))
+
+    def stage_of(shards: list[Path], share: float = 1) -> Stage:
+        threads = max(1, (os.cpu_count() or 1) // 2)
+        return Stage(options.run, options.start, shards, options.seed, share, threads)
 
     shards = render(Stream.TRAINING, options.scenes)
     shards += render(Stream.WINDOWS, options.rounds)
     for number, share in enumerate((*_PAUSES, 1)):
         if errors_path(options.run, number).exists():
             continue
-        stage = Stage(
-            options.run,
-            options.start,
-            shards,
-            options.seed,
-            share,
-            threads=max(1, (os.cpu_count() or 1) // 2),
-        )
+        stage = stage_of(shards, share)
         with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
             jobs = [
                 pool.submit(train_detector, stage, options.detector_steps),
@@ -90,9 +96,15 @@ def _train(options: argparse.Namespace) -> None:
 
     models = options.run / "models"
     calibrate(models, render(Stream.CALIBRATION, options.scenes // _SCENES_A_CALIBRATION_SCENE))
-    stage = Stage(options.run, options.start, shards, options.seed, share=1, threads=os.cpu_count() or 1)
-    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
-        pool.submit(train_clutter, stage, options.clutter_steps, mistaken=models).result()
+    lookalikes = render(Stream.LOOKALIKES, int(options.clutter_steps * _LOOKALIKES_A_STEP))
+    faces = render(Stream.FACES, int(options.proofreader_steps * _FACES_A_STEP))
+    with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
+        jobs = [
+            pool.submit(train_clutter, stage_of(shards + lookalikes), options.clutter_steps, models),
+            pool.submit(train_proofreader, stage_of(faces), options.proofreader_steps, models),
+        ]
+        for job in jobs:
+            job.result()
     write_manifest(models)
 
 

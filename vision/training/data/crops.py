@@ -63,15 +63,29 @@ def mirrored(rng: Generator, crops: Crops) -> Crops:
     return Crops(*map(np.ascontiguousarray, flipped))
 
 
-def _crops(rng: Generator, scene: Scene, false_finds: Array) -> Crops:
-    outlines, classes = _tiles_to_name(rng, scene)
+def as_detected(rng: Generator, outlines: Array) -> Array:
+    """Exact outlines, with errors like the detector's."""
     slips = rng.normal(0, _USUAL_SLIP, (len(outlines), 6)) * rng.uniform(0.2, 1.3, (len(outlines), 1))
     # Where tiles lie end to end, the detector may misplace the seam by a row of pips.
     slips[:, [1, 5]] += rng.uniform(-0.16, 0.16, (len(outlines), 2)) * (rng.random((len(outlines), 1)) < 0.04)
-    seen = nudge(outlines, slips)
+    return nudge(outlines, slips)
+
+
+def large_enough(outlines: Array) -> Array:
+    detail = np.linalg.svd(axes(outlines) / [[1], [USUAL_LENGTH]], compute_uv=False)[:, 1]
+    return np.asarray((widths(outlines) > 13) & (detail > _LEAST_DETAIL))
+
+
+def any_way_up(rng: Generator, outlines: Array) -> Array:
+    return from_axes(centres(outlines), axes(outlines) * rng.choice([-1, 1], (len(outlines), 2, 1)))
+
+
+def _crops(rng: Generator, scene: Scene, false_finds: Array) -> Crops:
+    outlines, classes = _tiles_to_name(rng, scene)
+    seen = as_detected(rng, outlines)
     offered = np.concatenate([rng.permutation(false_finds)[:5], across_seams(rng, scene, 3)])
     offered = nudge(offered, rng.normal(0, 0.03, (len(offered), 6)))
-    mistakes = _any_way_up(rng, np.concatenate([likely_mistakes(rng, scene), offered]))
+    mistakes = any_way_up(rng, np.concatenate([likely_mistakes(rng, scene), offered]))
 
     picture, grey = recoloured(rng, from_jpeg(scene.jpeg), scene.painted), rng.random() < 0.03
     picture = at_times_softened(rng, greyed(picture) if grey else picture, scene.outlines)
@@ -98,13 +112,7 @@ def _tiles_to_name(rng: Generator, scene: Scene) -> tuple[Array, Array]:
     back = ~face_up & (scene.covered < 0.3) & (in_frame > 0.6) & (chance < 0.3)
     classes = np.select([hidden, blurred], [HIDDEN, BLURRED], scene.labels)
 
-    detail = np.linalg.svd(axes(scene.outlines) / [[1], [USUAL_LENGTH]], compute_uv=False)[:, 1]
-    large_enough = (widths(scene.outlines) > 13) & (detail > _LEAST_DETAIL)
-    usable = np.flatnonzero((whole | hidden | blurred | back) & large_enough)
+    usable = np.flatnonzero((whole | hidden | blurred | back) & large_enough(scene.outlines))
     # Decoding a scene costs more than a crop does, so its tiles are each cut several times.
     chosen = np.tile(rng.permutation(usable), 3)[:24]
-    return _any_way_up(rng, scene.outlines[chosen]), classes[chosen]
-
-
-def _any_way_up(rng: Generator, outlines: Array) -> Array:
-    return from_axes(centres(outlines), axes(outlines) * rng.choice([-1, 1], (len(outlines), 2, 1)))
+    return any_way_up(rng, scene.outlines[chosen]), classes[chosen]

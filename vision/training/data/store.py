@@ -11,11 +11,13 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
+from vision.training.render.drills import scene_of_faces, scene_of_lookalikes
 from vision.training.render.practice import practice_scene
 from vision.training.render.scene import Scene
 from vision.training.render.windows import window_scenes
 
 _SCENES_A_SHARD, _WHOLE_PHOTOS_A_SHARD = 100, 10
+_BY_TILE = ("labels", "outlines", "covered", "blurred", "pips")
 
 
 class Stream(IntEnum):
@@ -26,6 +28,11 @@ class Stream(IntEnum):
     FAIR_ROUNDS = 2
     SPOILED_ROUNDS = 3
     WINDOWS = 4
+    FACES = 5
+    LOOKALIKES = 6
+
+
+_DRILLS = {Stream.FACES: scene_of_faces, Stream.LOOKALIKES: scene_of_lookalikes}
 
 
 def render_scenes(folder: Path, seed: int, stream: Stream, count: int) -> list[Path]:
@@ -46,7 +53,7 @@ def _render_shard(folder: Path, seed: int, stream: Stream, numbers: range) -> Pa
     if stream == Stream.WINDOWS:
         scenes = [scene for rng in rngs for scene in window_scenes(rng)]
     else:
-        scenes = [practice_scene(rng) for rng in rngs]
+        scenes = [_DRILLS.get(stream, practice_scene)(rng) for rng in rngs]
     return save_scenes(path, scenes)
 
 
@@ -60,6 +67,7 @@ def save_scenes(path: Path, scenes: list[Scene]) -> Path:
         outlines=np.concatenate([scene.outlines for scene in scenes]),
         covered=np.concatenate([scene.covered for scene in scenes]),
         blurred=np.concatenate([scene.blurred for scene in scenes]),
+        pips=np.concatenate([scene.pips for scene in scenes]),
         decoys=np.concatenate([scene.decoys for scene in scenes]),
         painted=[scene.painted for scene in scenes],
     )
@@ -72,7 +80,7 @@ def load_scenes(shards: list[Path]) -> Iterator[Scene]:
             byte_ends, tile_ends, decoy_ends = shard["counts"].cumsum(axis=0)[:-1].T
             columns = (
                 [jpeg.tobytes() for jpeg in np.split(shard["jpegs"], byte_ends)],
-                *(np.split(shard[key], tile_ends) for key in ("labels", "outlines", "covered", "blurred")),
+                *(np.split(shard[key], tile_ends) for key in _BY_TILE),
                 np.split(shard["decoys"], decoy_ends),
                 shard["painted"].tolist(),
             )

@@ -17,6 +17,7 @@ from vision.networks.encodings import (
     straighten_widely,
 )
 from vision.training.data.suspects import DISPUTED, Suspects, what_lies_at
+from vision.training.render.blurring import with_some_tiles_blurred
 from vision.training.render.light import from_jpeg
 from vision.training.render.paint import log_uniform, pick
 from vision.training.render.practice import SIDE
@@ -27,6 +28,7 @@ _SCENES_A_POOL = 150
 _ODDS_OF_THE_HARDEST = 4
 # Now and then the sample is of another set, since a home-made one may be of two makes.
 _OTHER_SET = 0.04
+_NEWLY_BLURRED = 0.08
 # Each pixel's place from the middle of a crop.
 _ACROSS, _ALONG = np.meshgrid(
     *(np.arange(side, dtype=np.float32) - side / 2 for side in (WIDE_WIDTH, WIDE_HEIGHT))
@@ -55,7 +57,9 @@ def wide_batches(rng: Generator, scenes: Sequence[Suspects], size: int) -> Itera
 
 def _wide_crops(rng: Generator, suspects: Suspects) -> WideCrops:
     scene, (sample_scene, samples) = suspects.scene, suspects.samples
-    places = _places(rng, suspects)
+    if not scene.blurred.any() and rng.random() < _NEWLY_BLURRED:
+        scene = with_some_tiles_blurred(rng, scene)
+    places = _places(rng, suspects._replace(scene=scene))
     classes = what_lies_at(scene, centres(places))
     places, classes = places[classes != DISPUTED], classes[classes != DISPUTED]
 
@@ -86,13 +90,16 @@ def _places(rng: Generator, suspects: Suspects) -> Array:
         [
             on_dominoes,
             rng.permutation(suspects.stray_marks)[:4],
-            centres(rng.permutation(scene.decoys)[:2]),
+            centres(rng.permutation(scene.decoys)[:3]),
             rng.uniform(0, SIDE, (1, 2)),
         ]
     )
     outlines = np.concatenate([dominoes[outlined], rng.permutation(suspects.false_finds)[:4]])
+    # The place next to a tile may be a gap between groups, or a tile that the detector missed.
+    steps = rng.choice([-1, 1], (len(dominoes[:2]), 1)) * rng.uniform(0.85, 1.15)
+    beside = dominoes[:2] + (steps * axes(dominoes[:2])[:, 0])[:, None]
     turned = plane.centred_on(points, rng.uniform(0, np.pi, len(points)))
-    return _slipped(rng, np.concatenate([plane.squared(outlines), turned]))
+    return _slipped(rng, np.concatenate([plane.squared(outlines), beside, turned]))
 
 
 def _some_dominoes(rng: Generator, scene: Scene) -> Array:

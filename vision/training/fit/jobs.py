@@ -12,10 +12,18 @@ from numpy.random import Generator
 from safetensors.torch import save_file
 from torch import nn
 
-from vision.networks.encodings import CROP_HEIGHT, CROP_WIDTH, WIDE_HEIGHT, WIDE_WIDTH
-from vision.networks.manifest import CLUTTER_FILE
+from vision.networks.encodings import (
+    CROP_HEIGHT,
+    CROP_WIDTH,
+    FINE_HEIGHT,
+    FINE_WIDTH,
+    WIDE_HEIGHT,
+    WIDE_WIDTH,
+)
+from vision.networks.manifest import CLUTTER_FILE, PROOFREADER_FILE
 from vision.networks.runtime import load_networks
 from vision.training.data.crops import Crops, crop_batches
+from vision.training.data.fine_crops import exercises_in, fine_batches
 from vision.training.data.mining import load_errors
 from vision.training.data.store import load_scenes
 from vision.training.data.suspects import find_suspects
@@ -26,10 +34,11 @@ from vision.training.fit.clutter import ClutterNet, clutter_loss
 from vision.training.fit.detector import Detector, detector_loss
 from vision.training.fit.hard_crops import CROPS_TO_TRY, hard_crops
 from vision.training.fit.loop import PEAK_RATE, fit
+from vision.training.fit.proofreader import Proofreader, proofreader_loss
 from vision.training.fit.start import start_from
 
 SCENES_A_STEP = 12
-_WIDE_CROPS_A_STEP = 96
+_WIDE_CROPS_A_STEP, _FINE_CROPS_A_STEP = 96, 64
 
 
 @dataclass(frozen=True)
@@ -99,6 +108,21 @@ def train_clutter(stage: Stage, steps: int, mistaken: Path) -> None:
     _export(
         model, stage.run / "models" / CLUTTER_FILE, (2 * WIDE_HEIGHT, WIDE_WIDTH), {0: "crops"}, ["logits"]
     )
+
+
+def train_proofreader(stage: Stage, steps: int, mistaken: Path) -> None:
+    """It sees most of the tiles that trouble the pip classifier in the models folder `mistaken`."""
+    torch.manual_seed(stage.seed)
+    model = Proofreader()
+    _use_threads(stage.threads)
+    if stage.start and (stage.start / "proofreader.safetensors").exists():
+        start_from(model, stage.start / "proofreader.safetensors")
+    exercises = exercises_in(list(load_scenes(stage.shards)), load_networks(mistaken, stage.threads).pips)
+    batches = partial(fine_batches, exercises=exercises, size=_FINE_CROPS_A_STEP)
+    checkpoint = stage.run / "proofreader.pt"
+    fit(model, proofreader_loss, batches, checkpoint, stage.seed, steps, steps, stage.peak_rate)
+    path = stage.run / "models" / PROOFREADER_FILE
+    _export(model, path, (FINE_HEIGHT, FINE_WIDTH), {0: "crops"}, ["logits"])
 
 
 def export_detector(model: Detector, folder: Path) -> None:

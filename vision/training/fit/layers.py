@@ -5,16 +5,20 @@ from torch import Tensor, nn
 Layer = tuple[int, int, int]  # a convolution's channels, kernel and stride
 
 
+def convolution(channels: int, width: int, kernel: int = 3, stride: int = 1) -> list[nn.Module]:
+    return [
+        nn.Conv2d(channels, width, kernel, stride, (kernel - 1) // 2, bias=False),
+        nn.BatchNorm2d(width),
+        nn.ReLU(True),
+    ]
+
+
 def layers_for(shape: tuple[int, int, int], layers: list[Layer], hidden: int, outputs: int) -> nn.Sequential:
     """For pictures of this height, width and depth: the convolutions, and then two dense layers."""
     steps: list[nn.Module] = []
     cells, channels = shape[0] * shape[1], shape[2]
     for width, kernel, stride in layers:
-        steps += [
-            nn.Conv2d(channels, width, kernel, stride, (kernel - 1) // 2, bias=False),
-            nn.BatchNorm2d(width),
-            nn.ReLU(True),
-        ]
+        steps += convolution(channels, width, kernel, stride)
         channels, cells = width, cells // stride**2
     dense = [nn.Linear(channels * cells, hidden, bias=False), nn.BatchNorm1d(hidden), nn.ReLU(True)]
     return nn.Sequential(*steps, nn.Flatten(), *dense, nn.Linear(hidden, outputs))

@@ -16,7 +16,7 @@ from vision.tiles.plane import fit_plane
 from vision.tiles.search import find_tiles
 from vision.training.learn.outlines import tile_outlines
 from vision.training.render.light import to_jpeg
-from vision.training.render.scene import Scene
+from vision.training.render.scene import Scene, unknown_pips
 
 # Pixels for each tile width: about the most that a training scene shows.
 _TILE_PIXELS = 56
@@ -63,6 +63,7 @@ def study(example: Example, networks: Networks) -> Study:
         outlines=np.concatenate([outlines, backs, foreign]) * scale,
         covered=np.concatenate([~whole, np.zeros(len(backs) + len(foreign))]),
         blurred=np.zeros(len(labels)),
+        pips=unknown_pips(len(labels)),
         decoys=_clear_of(outlines, outlines_of(findings.tiles)) * scale,
     )
     length = fit_plane(outlines).length

@@ -16,9 +16,9 @@ from vision.datasets.writing import HELD_BACK_EVERY
 from vision.networks.errors import ModelsError
 from vision.networks.manifest import (
     CALIBRATION,
-    CLUTTER_FILE,
     MANIFEST,
     NETWORK_FILES,
+    OPTIONAL_FILES,
     read_manifest,
     write_manifest,
 )
@@ -142,7 +142,7 @@ def _run_folder(out: Path, recipe: str) -> Path:
         shutil.rmtree(run)
     if taken := [
         name
-        for name in (*NETWORK_FILES, CLUTTER_FILE, CALIBRATION, MANIFEST, _UNFINISHED)
+        for name in (*NETWORK_FILES, *OPTIONAL_FILES, CALIBRATION, MANIFEST, _UNFINISHED)
         if (out / name).exists()
     ]:
         raise ModelsError(f"{out} already holds {taken[0]}. Give --out another folder, or delete that one.")

@@ -15,10 +15,11 @@ from vision.training.render.western import DIE_SPOTS
 _CIRCLE = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(10) * np.pi / 5])
 
 
-def dice(rng: Generator) -> list[Slab]:
+def dice(rng: Generator, colours: tuple[Array, Array] | None = None) -> list[Slab]:
+    """`colours` are those of the body and of the pips, in place of the usual ones."""
     size = rng.uniform(0.6, 1.6)
     schemes = [(off_white(rng), BLACK), (off_white(rng), BLUE), (BLACK, off_white(rng))]
-    body, paint = pick(rng, [*schemes, (any_colour(rng), off_white(rng))], [5, 1, 1, 1])
+    body, paint = colours or pick(rng, [*schemes, (any_colour(rng), off_white(rng))], [5, 1, 1, 1])
     chinese, in_a_row, pitch = rng.random() < 0.4, rng.random() < 0.25, size * rng.uniform(1.15, 1.7)
     body = body * pick(rng, [1, rng.uniform(0.2, 0.7)], [3, 1])
     radius, roundness = rng.uniform(0.075, 0.115), rng.uniform(0.08, 0.3)

@@ -43,17 +43,17 @@ def practice_scene(rng: Generator, make_set: Callable[[Generator, int], TileSet]
     tileless = rng.random() < 0.08
     for _ in range(10 if tileless else pick(rng, [0, 1, 3], [3, 3, 3])):
         thing = pick(rng, [*CLUTTER, dice, mahjong, any_stake, any_stake])(rng)
-        slabs.extend(_drop(rng, camera, floor, thing, square_on))
+        slabs.extend(drop(rng, camera, floor, thing, square_on))
     if rng.random() < 0.08:
         # Tiles may lie on cards or paper, so these claim no floor.
         for _ in range(3):
-            slabs.extend(_drop(rng, camera, Floor(), pick(rng, [cards, paper])(rng), square_on))
+            slabs.extend(drop(rng, camera, Floor(), pick(rng, [cards, paper])(rng), square_on))
     if rng.random() < 0.22:
         tiles.reflection = Reflection.random(rng, camera.unproject(rng.random((1, 2)) * SIDE)[0])
         slabs.extend(reflection_in_the_table(rng, tiles.reflection))
     room = min((SIDE / camera.zoom) ** 2 / np.sqrt(np.cos(camera.tilt)), 240)
     for _ in range(0 if tileless else int(room / 17 * rng.uniform(0.5, 1.3) + 1)):
-        slabs.extend(_lay(rng, camera, floor, tiles, _cluster(rng, tiles.length), square_on))
+        slabs.extend(lay(rng, camera, floor, tiles, cluster(rng, tiles.length), square_on))
     for slab in [slab for slab in slabs if slab.label < HIDDEN and rng.random() < 0.03]:
         spot = slab.on_table(rng.uniform(-0.6, 0.6, 2) * slab.size)
         slabs.extend(moved(pick(rng, COVERS)(rng)[:2], spot, rng.uniform(0, 2 * np.pi), slab.height))
@@ -77,7 +77,7 @@ def _any_camera(rng: Generator) -> Camera:
     )
 
 
-def _cluster(rng: Generator, length: float) -> list[Place]:
+def cluster(rng: Generator, length: float) -> list[Place]:
     """Tiles side by side, in a block, or in a chain that may turn corners."""
     gap, slip = pick(rng, [(0.01, 0.02), (0.05, 0.1), (0.2, 0.2), (0.5, 0.3)], [4, 3.5, 1.5, 1.5])
     shape = pick(rng, ["row", "block", "chain", "snake"], [5, 1.7, 2, 1.5])
@@ -128,14 +128,14 @@ def _free_spot(
     return None
 
 
-def _drop(
+def drop(
     rng: Generator, camera: Camera, floor: Floor, thing: list[Slab], square_on: float | None
 ) -> list[Slab]:
     found = _free_spot(rng, camera, floor, np.array([slab.corners for slab in thing]), square_on)
     return moved(thing, *found) if found else []
 
 
-def _lay(
+def lay(
     rng: Generator, camera: Camera, floor: Floor, tiles: TileSet, places: list[Place], square_on: float | None
 ) -> list[Slab]:
     corners = np.array([UNIT_CORNERS * (1, tiles.length) @ turn(angle) + (x, y) for x, y, angle in places])

@@ -13,6 +13,8 @@ from vision.training.render.light import photograph
 from vision.training.render.stage import Camera, Slab, draw
 from vision.training.render.surfaces import surface
 
+_MOST_PIPS = 24
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -23,6 +25,7 @@ class Scene:
     outlines: Array
     covered: Array  # the share that other things hide
     blurred: Array  # how far each lies in a patch that is blurred past reading, from 0 to 1
+    pips: Array  # as `pip_places` gives them
     decoys: Array  # outlines of everything else
     painted: bool = True  # whether the set has the red pips of a Chinese one
 
@@ -50,8 +53,21 @@ def shoot(
         outlines=outlines[domino],
         covered=covered[domino],
         blurred=np.zeros(domino.sum()),
+        pips=pip_places(slabs)[domino],
         decoys=outlines[~domino],
     )
+
+
+def pip_places(slabs: Sequence[Slab]) -> Array:
+    """For each, its pips as fractions across and along from its middle, and then rows of NaN."""
+    places = unknown_pips(len(slabs))
+    for row, slab in zip(places, slabs, strict=True):
+        row[: len(slab.pips)] = np.reshape(slab.pips, (-1, 3))[:, :2] / slab.size
+    return places
+
+
+def unknown_pips(tiles: int) -> Array:
+    return np.full((tiles, _MOST_PIPS, 2), np.nan, np.float16)
 
 
 class Floor:

@@ -55,6 +55,7 @@ def _window(whole: Scene, pixels: Array, to_window: Array) -> Scene:
         outlines=outlines[inside],
         covered=covered[inside],
         blurred=whole.blurred[inside],
+        pips=whole.pips[inside],
         decoys=decoys[_in_view(decoys)],
         painted=whole.painted,
     )

@@ -1,0 +1,50 @@
+"""A second opinion on each chosen domino, from a network that does nothing but read faces."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vision.geometry import Array, widths
+from vision.networks.encodings import FOREIGN, HIDDEN, straighten_finely
+from vision.networks.runtime import softmax
+from vision.networks.session import Network
+from vision.photos.photo import Photo
+from vision.tiles.classify import Sighting, outlines_of
+from vision.tiles.plane import Plane
+
+# The proofreader knows only these classes, so whether a domino lies there at all stays as it was.
+_DOMINOES = [*range(HIDDEN), HIDDEN, FOREIGN]
+# A tile is 30 pixels wide in a fine crop.
+_FULL_DETAIL = 22
+# How much each network's log odds count. They add up to about one, since the two often err together.
+_PIP_WEIGHT, _PROOF_WEIGHT = 0.4, 0.7
+# A less sure domino is also read from its other end, and in an outline of the set's exact shape.
+_BEYOND_DOUBT = 0.997
+
+
+def proofread(photo: Photo, dominoes: list[Sighting], plane: Plane, proofreader: Network) -> list[Sighting]:
+    """The same dominoes, each with the classes that both networks together give it."""
+    whole = [one for one in dominoes if not one.cut]
+    if not whole:
+        return dominoes
+    outlines = outlines_of(whole)
+    pixels = photo.pixels(max(photo.size) * _FULL_DETAIL / widths(outlines).min())
+    scale = np.divide(pixels.shape[1::-1], photo.size)
+
+    def read(some: Array) -> Array:
+        return proofreader(straighten_finely(pixels, some * scale))[0][:, _DOMINOES]
+
+    earlier = np.log([one.classes[_DOMINOES] + 1e-12 for one in whole]) * _PIP_WEIGHT
+    logits = read(outlines)
+    again = softmax(earlier + logits * _PROOF_WEIGHT).max(axis=1) < _BEYOND_DOUBT
+    if again.any():
+        turned = np.roll(plane.squared(outlines[again]), 2, axis=1)
+        logits[again] = (logits[again] + read(turned)) / 2
+    odds = dict(zip(whole, softmax(earlier + logits * _PROOF_WEIGHT), strict=True))
+    return [_with_odds(one, odds[one]) if one in odds else one for one in dominoes]
+
+
+def _with_odds(domino: Sighting, odds: Array) -> Sighting:
+    classes = domino.classes.copy()
+    classes[_DOMINOES] = odds * domino.presence
+    return replace(domino, classes=classes)
