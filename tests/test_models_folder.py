@@ -15,7 +15,7 @@ from tests.serving import Phone, Server
 from vision import ModelsError, Recogniser
 from vision.geometry import centres, from_axes
 from vision.networks.encodings import CLASS_COUNT, FACE_UP, NOT_A_TILE
-from vision.networks.manifest import CLUTTER_FILE, NETWORK_FILES, read_manifest
+from vision.networks.manifest import NETWORK_FILES, OPTIONAL_FILES, read_manifest
 from vision.networks.runtime import SHIPPED
 from vision.networks.stock import StockDetector
 from vision.tiles.detect import detect
@@ -40,13 +40,13 @@ def keep_only(path, columns, axis):
 
 
 def test_the_shipped_manifest_lists_every_network():
-    assert set(read_manifest(SHIPPED).crc32) == {*NETWORK_FILES, CLUTTER_FILE}
+    assert set(read_manifest(SHIPPED).crc32) == {*NETWORK_FILES, *OPTIONAL_FILES}
 
 
 def test_a_folder_in_the_layout_of_version_1_reads_a_round(models):
-    """That had no manifest or clutter classifier, one logit for each cell, and 23 classes before a nudge."""
-    for path in [models / "manifest.json", models / CLUTTER_FILE, *models.glob("*.safetensors")]:
-        path.unlink()
+    """That had no manifest or optional networks, one logit for each cell, and 23 classes before a nudge."""
+    for path in ["manifest.json", *OPTIONAL_FILES, *models.glob("*.safetensors")]:
+        (models / path).unlink()
     keep_only(models / "detector.onnx", FACE_UP, axis=2)
     keep_only(models / "pips.onnx", [*range(NOT_A_TILE + 1), *range(CLASS_COUNT, CLASS_COUNT + 6)], axis=1)
     assert tiles_of(Recogniser(models).read_round(photo_of()).to_round()) == tiles_of(ROUND)
@@ -107,6 +107,8 @@ def another_task(folder):
         (copied("pips.onnx", "detector.onnx"), "detector.onnx is neither"),
         (written("clutter.onnx", ""), "clutter.onnx is damaged"),
         (copied("pips.onnx", "clutter.onnx"), "clutter.onnx is not a clutter classifier"),
+        (written("proofreader.onnx", ""), "proofreader.onnx is damaged"),
+        (copied("pips.onnx", "proofreader.onnx"), "proofreader.onnx is not a proofreader"),
         (another_task, "task must be 'obb'"),
         (written("manifest.json", "{"), "manifest.json is damaged"),
         (written("manifest.json", '{"name": "a web app"}'), "not a manifest"),

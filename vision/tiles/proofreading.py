@@ -12,14 +12,17 @@ from vision.photos.photo import Photo
 from vision.tiles.classify import Sighting, outlines_of
 from vision.tiles.plane import Plane
 
-# The proofreader knows only these classes, so whether a domino lies there at all stays as it was.
+# The proofreader knows only these classes, and cannot say that no domino lies there.
 _DOMINOES = [*range(HIDDEN), HIDDEN, FOREIGN]
 # A tile is 30 pixels wide in a fine crop.
 _FULL_DETAIL = 22
-# How much each network's log odds count. They add up to about one, since the two often err together.
-_PIP_WEIGHT, _PROOF_WEIGHT = 0.4, 0.7
+# How much each network's log odds count. They add up to well under two, since the two often err together.
+_PIP_WEIGHT, _PROOF_WEIGHT = 0.4, 0.8
 # A less sure domino is also read from its other end, and in an outline of the set's exact shape.
 _BEYOND_DOUBT = 0.997
+# The pip classifier half doubts that some faint or blurred tiles are there. If the detector is this sure of
+# one, it has the set's shape within this share, and its class is beyond doubt, its presence becomes this.
+_FIRM_SCORE, _WELL_SHAPED, _CONFIRMED = 0.9, 0.06, 0.9
 
 
 def proofread(photo: Photo, dominoes: list[Sighting], plane: Plane, proofreader: Network) -> list[Sighting]:
@@ -41,10 +44,14 @@ def proofread(photo: Photo, dominoes: list[Sighting], plane: Plane, proofreader:
         turned = np.roll(plane.squared(outlines[again]), 2, axis=1)
         logits[again] = (logits[again] + read(turned)) / 2
     odds = dict(zip(whole, softmax(earlier + logits * _PROOF_WEIGHT), strict=True))
-    return [_with_odds(one, odds[one]) if one in odds else one for one in dominoes]
+    return [_with_odds(one, odds[one], plane) if one in odds else one for one in dominoes]
 
 
-def _with_odds(domino: Sighting, odds: Array) -> Sighting:
-    classes = domino.classes.copy()
-    classes[_DOMINOES] = odds * domino.presence
+def _with_odds(domino: Sighting, odds: Array, plane: Plane) -> Sighting:
+    classes, presence = domino.classes.copy(), domino.presence
+    sound = min(domino.score, domino.likeness) > _FIRM_SCORE and odds.max() > _BEYOND_DOUBT
+    if 0.5 < presence < _CONFIRMED and sound and plane.misfits(domino.outline[None])[0] < _WELL_SHAPED:
+        classes *= (1 - _CONFIRMED) / (1 - presence)
+        presence = _CONFIRMED
+    classes[_DOMINOES] = odds * presence
     return replace(domino, classes=classes)

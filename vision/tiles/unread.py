@@ -26,9 +26,9 @@ _MOST_PATCHES = 12
 _TILE_SHAPED = 0.2
 _EVEN_ODDS, _PART_OF_A_TILE = 0.5, 0.3
 # The clutter classifier clears a patch that is less like the set than this, and adds one that is more.
-# It gets least say over a blur, or the end of a tile at the frame, where there is least to see.
-_FAINTLY_ALIKE, _SOMEWHAT_ALIKE, _VERY_ALIKE = 0.05, 0.2, 0.93
-# In tiles: the smallest patch that it may add, and the largest that it may clear.
+# It gets least say over a blur, where there is least to see.
+_FAINTLY_ALIKE, _SOMEWHAT_ALIKE, _VERY_ALIKE = 0.05, 0.22, 0.93
+# In tiles: how large a patch must be once that likeness is allowed for, and the largest that it may clear.
 _MORE_THAN_A_TILE, _NEVER_CLUTTER = 1.3, 4.5
 # In widths, from middle to middle: how far apart the groups of a loosely laid hand can lie.
 BESIDE = 5
@@ -64,15 +64,15 @@ def unread_patches(
     marked = [patch.tiles > _PART_OF_A_TILE for patch in patches]
     refused = (on_patch & near_miss).any(axis=1) & beside_a_tile & marked
     blurred &= totals > 1
-    unread = (totals > _TOO_LARGE_FOR_CLUTTER) | refused
+    large = totals > _TOO_LARGE_FOR_CLUTTER
     if comparer:
-        likeness = _likeness(patches, unread | blurred | cut | (totals > _MORE_THAN_A_TILE), comparer)
-        unread &= (likeness > _SOMEWHAT_ALIKE) | (totals > _NEVER_CLUTTER)
-        unread |= (likeness > _VERY_ALIKE) & (totals > _MORE_THAN_A_TILE)
+        likeness = _likeness(patches, refused | blurred | cut | (totals > _MORE_THAN_A_TILE), comparer)
+        large = (totals * likeness > _MORE_THAN_A_TILE) | (totals > _NEVER_CLUTTER)
         blurred &= likeness > _FAINTLY_ALIKE
-        cut &= likeness > _FAINTLY_ALIKE
+        refused &= likeness > _SOMEWHAT_ALIKE
+        cut &= likeness > _SOMEWHAT_ALIKE
         cut |= _ends_of_faces(patches, rejected, comparer)
-    unread |= blurred | cut
+    unread = large | refused | blurred | cut
     return [patch for patch, counts in zip(patches, unread, strict=True) if counts]
 
 

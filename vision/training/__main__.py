@@ -25,7 +25,7 @@ def main() -> None:
         prog="python -m vision.training",
         description=__doc__,
         epilog="The defaults are those of the shipped weights' last runs. Example: python -m vision.training "
-        "--start models --seed 5",
+        "--start models --seed 7",
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
     parser.add_argument(
