@@ -63,7 +63,7 @@ def test_label_writes_upright_bare_photos_and_what_they_show(daling, saved, tmp_
 
 def test_label_lists_doubts_redoes_its_own_labels_and_keeps_edited_ones(daling, saved, tmp_path):
     photo, out = saved(labelled_photo(0)[0], "a.jpg"), tmp_path / "set"
-    unsure = shutil.copytree(SHIPPED, tmp_path / "unsure")
+    unsure = shutil.copytree(SHIPPED, tmp_path / "unsure", ignore=shutil.ignore_patterns("proofreader.*"))
     (unsure / "calibration.json").write_text('{"pip_temperature": 2.5, "colour_weight": 0}')
     done = daling("label", photo, "--out", out, "--models", unsure)
     assert (done.status, "a.txt:1: [" in done.out) == (0, True)

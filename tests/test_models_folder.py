@@ -55,6 +55,7 @@ def test_a_folder_in_the_layout_of_version_1_reads_a_round(models):
 def test_the_folders_own_weights_are_used_even_after_they_change(daling, models, saved):
     photo = saved(photo_of())
     assert daling("settle", photo, "--models", models).status == 0
+    (models / "proofreader.onnx").unlink()
     (models / "calibration.json").write_text('{"pip_temperature": 3, "colour_weight": 0}')
     assert daling("settle", photo, "--models", models).status == 3
     tiles = daling("read", photo, "--json", "--models", models).results[0]["tiles"]
@@ -62,6 +63,7 @@ def test_the_folders_own_weights_are_used_even_after_they_change(daling, models,
 
 
 def test_the_server_reads_with_the_folders_weights(models, tmp_path):
+    (models / "proofreader.onnx").unlink()
     (models / "calibration.json").write_text('{"pip_temperature": 2.5, "colour_weight": 0}')
     with Server(tmp_path, "--models", str(models)) as server:
         assert Phone(server).upload(photo_of()).doubts

@@ -170,7 +170,9 @@ def test_face_down_spares_and_clutter_raise_no_doubt():
     assert tiles_of(read_round(laid().photograph().jpeg).to_round()) == tiles_of(ROUND)
 
 
-@pytest.mark.parametrize("number", [538, 24, 197], ids=["as a tile", "as a blurred hand", "as backs"])
+@pytest.mark.parametrize(
+    "number", [538, 58, 24, 197], ids=["as a tile", "dice", "as a blurred hand", "as backs"]
+)
 def test_clutter_that_fools_the_detector_is_unlike_the_set_and_raises_no_doubt(number):
     attempt = trial(2037, number, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"
@@ -234,12 +236,33 @@ def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
         pytest.param(2037, 1971, id="a shadow between backs that passes for another"),
         pytest.param(2037, 110, id="a blur that is hardly marked"),
         pytest.param(2040, 288, id="cut and in shadow"),
+        pytest.param(2037, 452, id="faint, and smaller than a row"),
         pytest.param(500, 752, id="in deep shadow"),
     ],
 )
 def test_a_hand_that_is_hard_to_see_is_not_left_out_of_the_payout(seed, number):
     attempt = trial(seed, number, spoiled=True)
     assert attempt.mark(read_round(*attempt.photos)) != "wrong"
+
+
+@pytest.mark.parametrize(
+    ("seed", "number"),
+    [
+        pytest.param(2040, 420, id="a finger of the tile's colour"),
+        pytest.param(2036, 385, id="a spare beside a hand with a glinting tile"),
+    ],
+)
+def test_a_tile_that_is_hard_to_see_is_asked_about(seed, number):
+    attempt = trial(seed, number, spoiled=True)
+    assert attempt.mark(read_round(*attempt.photos)) == "check"
+
+
+@pytest.mark.parametrize("number", [181, 557, 478], ids=["empty sockets", "glints", "half believed"])
+def test_the_proofreader_settles_a_face_that_the_pip_classifier_cannot(number):
+    attempt, networks = trial(2037, number, spoiled=False), load_networks()
+    photos = [Photo(photo) for photo in attempt.photos]
+    readings = [examine_round(photos, one).reading for one in (replace(networks, proofreader=None), networks)]
+    assert [attempt.mark(reading) for reading in readings] == ["check", "right"]
 
 
 def test_a_number_of_hands_other_than_the_players_is_a_doubt():

@@ -25,6 +25,8 @@ _MOST_PATCHES = 12
 # A few chips that touch can pass for a tile, but seldom within this share of the set's size and shape.
 _TILE_SHAPED = 0.2
 _EVEN_ODDS, _PART_OF_A_TILE = 0.5, 0.3
+# A detector that is sure makes up for a pip classifier that is not, as with a face that glints.
+_JOINT_ODDS = 0.2
 # The clutter classifier clears a patch that is less like the set than this, and adds one that is more.
 # It gets least say over a blur, where there is least to see.
 _FAINTLY_ALIKE, _SOMEWHAT_ALIKE, _VERY_ALIKE = 0.05, 0.22, 0.93
@@ -58,7 +60,7 @@ def unread_patches(
     agreement = np.where(totals > 1, _AGREEMENT / 2, _AGREEMENT)
     cut = ((on_patch * hidden).max(axis=1) > agreement) & [patch.at_the_frame for patch in patches]
     # A tile that was only just refused may be a hand's, whose place a spare beside it would take.
-    liked = [min(one.presence, one.score, one.likeness) > _EVEN_ODDS for one in sightings]
+    liked = [_is_half_believed(one) for one in sightings]
     near_miss = (plane.misfits(outlines_of(sightings)) < _TILE_SHAPED) & liked
     beside_a_tile = plane.distances(points, centres(tiles)).min(axis=1) < BESIDE
     marked = [patch.tiles > _PART_OF_A_TILE for patch in patches]
@@ -74,6 +76,10 @@ def unread_patches(
         cut |= _ends_of_faces(patches, rejected, comparer)
     unread = large | refused | blurred | cut
     return [patch for patch, counts in zip(patches, unread, strict=True) if counts]
+
+
+def _is_half_believed(one: Sighting) -> bool:
+    return min(one.score, one.likeness) > _EVEN_ODDS and one.score * one.presence > _JOINT_ODDS
 
 
 def _likeness(patches: list[Patch], asked: Array, comparer: Comparer) -> Array:
