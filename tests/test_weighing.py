@@ -87,6 +87,10 @@ def test_outlines_that_claim_the_same_row_of_pips_are_doubted(overlap, doubt):
     assert named(*chosen) == [("4:3", doubt), ("6:6", doubt)]
 
 
+def test_a_face_that_might_be_a_foreign_domino_is_asked_about():
+    assert named(sighting({"3:1": 0.98, "foreign": 0.02})) == [("3:1", "unsure-face")]
+
+
 def test_the_set_settles_a_close_call():
     assert named(sighting({"5:4": 1}), sighting({"5:4": 0.6, "6:4": 0.4}))[1] == ("6:4", None)
 

@@ -18,7 +18,8 @@ SURE = 0.98
 # The set may choose between close readings, but not overrule one this clear.
 _CLEAR = 0.8
 _MOST_HIDDEN = 0.1
-_MOST_FOREIGN = 0.1
+# Glints on a blank half can pass for pips, and a true face is hardly ever given even this.
+_MOST_FOREIGN = 0.01
 _LEAST_PRESENCE = 0.8
 # The colour classifier objects when it gives the face's red count less than this.
 LEAST_RED_SUPPORT = 0.1
