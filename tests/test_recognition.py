@@ -1,6 +1,7 @@
 """The shipped models, on rendered photos."""
 
 import io
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -184,6 +185,14 @@ def test_a_row_of_spares_in_which_one_look_leaves_gaps_is_no_hand(number):
     assert attempt.mark(read_round(*attempt.photos)) == "right"
 
 
+@pytest.mark.parametrize(
+    "number", [24, 954, 702], ids=["a tiled floor", "spotted cloth", "two heaps of spares"]
+)
+def test_a_faint_sign_of_tiles_where_no_hand_would_lie_raises_no_doubt(number):
+    attempt = trial(2041, number, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
 @pytest.mark.parametrize("face", [None, Tile(1, 1)])
 def test_the_end_of_a_tile_at_the_frame_is_a_back_only_if_it_has_no_pip(face):
     table = laid(material="ivory")
@@ -238,6 +247,9 @@ def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
         pytest.param(2040, 288, id="cut and in shadow"),
         pytest.param(2037, 452, id="faint, and smaller than a row"),
         pytest.param(500, 752, id="in deep shadow"),
+        pytest.param(2037, 1649, id="an end at a vacant seat that the area map does not mark"),
+        pytest.param(2037, 3129, id="an end at a vacant seat that every network half doubts"),
+        pytest.param(2037, 1831, id="two groups of backs at a vacant seat"),
     ],
 )
 def test_a_hand_that_is_hard_to_see_is_not_left_out_of_the_payout(seed, number):
@@ -263,6 +275,20 @@ def test_the_proofreader_settles_a_face_that_the_pip_classifier_cannot(number):
     photos = [Photo(photo) for photo in attempt.photos]
     readings = [examine_round(photos, one).reading for one in (replace(networks, proofreader=None), networks)]
     assert [attempt.mark(reading) for reading in readings] == ["check", "right"]
+
+
+@pytest.mark.parametrize("number", [117, 461], ids=["misshapen", "hardly detected"])
+def test_a_refused_tile_counts_if_the_other_networks_vouch_for_it(number):
+    attempt = trial(2041, number, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
+def test_vouching_does_not_favour_outlines_across_a_seam():
+    attempt = trial(2041, 413, spoiled=False)
+    dealt_tiles = Counter(
+        [*attempt.round.table, *sum((sum(one.groups, ()) for one in attempt.round.players), ())]
+    )
+    assert Counter(seen.tile for seen in read_round(*attempt.photos).tiles) == dealt_tiles
 
 
 def test_a_number_of_hands_other_than_the_players_is_a_doubt():

@@ -12,7 +12,7 @@ from vision.networks.runtime import Networks
 from vision.photos.photo import Photo
 from vision.pipeline import Examination, round_from
 from vision.stopwatch import Stopwatch
-from vision.table.arrangement import short_of_a_tile
+from vision.table.arrangement import arrange, short_of_a_tile
 from vision.tiles.classify import Sighting, outlines_of
 from vision.tiles.search import find_tiles
 
@@ -55,7 +55,7 @@ def inspect_photo(photo: Photo, networks: Networks) -> Inspection:
     between = np.empty((0, 0))
     if findings.plane and findings.tiles:
         between = gaps(findings.plane.from_above(outlines_of(findings.tiles)))
-    unread = [patch.point for patch in findings.unread]
+    unread = [point for _, point in arrange([findings]).unread]
     seconds = findings.seconds | watch.seconds
     return Inspection(examination, finds, findings.backs.outlines, unread, findings.painted, between, seconds)
 

@@ -26,9 +26,8 @@ def propose_labels(photo: Photo, networks: Networks) -> Proposal:
 
 def proposal_from(findings: Findings) -> Proposal:
     labels, verdicts = list[Label](), list[Verdict]()
-    unlabelled = [patch.point for patch in findings.unread] + [
-        centres(one.outline) for one in findings.foreign
-    ]
+    unlabelled = [one.point for one in findings.unread if one.evidence > 0]
+    unlabelled += [centres(one.outline) for one in findings.foreign]
     for sighting, verdict in zip(findings.tiles, name_each(findings), strict=True):
         try:
             corners = checked_corners(np.clip(sighting.outline / findings.size, 0, 1))

@@ -6,16 +6,20 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from scorer.rounds import HAND_SIZE, TABLE_SIZE
-from vision.geometry import Array, centres, overhang
+from vision.geometry import Array, centres, mapped, overhang
 from vision.table.face_down import face_down_hands, with_backs_as_stand_ins
 from vision.table.groups import Hand
 from vision.table.layout import Fault, Layout, lay_out
 from vision.table.seating import seat
 from vision.table.spacing import Spacing, Tiles
+from vision.table.vacancies import Seats, seats_of
 from vision.tiles.classify import outlines_of
 from vision.tiles.findings import Findings
 from vision.tiles.plane import Plane
 from vision.tiles.unread import BESIDE
+
+# In log odds: the most that its place adds to a sign of unread tiles, or takes from it.
+_VACANCY_WEIGHT = 2
 
 
 @dataclass
@@ -26,6 +30,7 @@ class Arrangement:
     clockwise: bool = False
     faults: list[Fault] = field(default_factory=list)
     face_down: list[tuple[int, Array]] = field(default_factory=list)  # each such hand's photo and point
+    unread: list[tuple[int, Array]] = field(default_factory=list)  # the same, for tiles that were not read
 
 
 def arrange(photos: Sequence[Findings]) -> Arrangement:
@@ -60,14 +65,16 @@ def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_t
     layout = lay_out(spacing, room_to_the_frame=-overhang(outlines, findings.size))
     if layout.faults:
         layout = with_backs_as_stand_ins(layout, spacing, findings, findings.plane)
-    layout.faults += _hands_beside_unread_tiles(layout, findings, findings.plane)
     hands, arrangement.clockwise = seat(layout, outlines, findings.plane)
+    seats = seats_of(layout, mapped(centres(outlines), findings.plane.overhead), arrangement.clockwise)
+    unread = _unread_points(findings, findings.plane, seats)
+    layout.faults += _hands_beside(unread, layout, outlines, findings.plane)
+    arrangement.unread += [(photo, point) for point in unread]
     arrangement.hands += [tuple(map(renumbered, hand)) for hand in hands]
     arrangement.loose += renumbered(layout.loose)
     arrangement.faults += [Fault(code, renumbered(tiles)) for code, tiles in layout.faults]
-    arrangement.face_down += [
-        (photo, point) for point in face_down_hands(findings.backs, outlines, findings.plane, spacing)
-    ]
+    face_down = face_down_hands(findings.backs, outlines, findings.plane, spacing, seats)
+    arrangement.face_down += [(photo, point) for point in face_down]
     if arrangement.table and layout.table:
         arrangement.loose += renumbered(layout.table)
         arrangement.faults.append(Fault("unclear-table", renumbered(layout.table)))
@@ -75,10 +82,19 @@ def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_t
         arrangement.table += renumbered(layout.table)
 
 
-def _hands_beside_unread_tiles(layout: Layout, findings: Findings, plane: Plane) -> list[Fault]:
-    """Such a hand may lack that tile, and be whole only because a spare lies near it."""
-    points = np.array([patch.point for patch in findings.unread]).reshape(-1, 2)
-    beside = plane.distances(centres(outlines_of(findings.tiles)), points) < BESIDE
+def _unread_points(findings: Findings, plane: Plane, seats: Seats | None) -> Array:
+    """The signs of unread tiles that are worth a question, where they lie."""
+    points = []
+    for point, evidence in findings.unread:
+        vacancy = seats.vacancy(mapped(point, plane.overhead)) if seats else 0
+        if evidence + _VACANCY_WEIGHT * vacancy > 0:
+            points.append(point)
+    return np.array(points).reshape(-1, 2)
+
+
+def _hands_beside(unread: Array, layout: Layout, outlines: Array, plane: Plane) -> list[Fault]:
+    """Such a hand may lack the unread tile, and be whole only because a spare lies near it."""
+    beside = plane.distances(centres(outlines), unread) < BESIDE
     at_fault = {tile for fault in layout.faults for tile in fault.tiles}
     hands = [sum(hand, ()) for hand in layout.hands]
     return [

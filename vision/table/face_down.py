@@ -9,6 +9,7 @@ from scorer.rounds import GROUP_SIZES, HAND_SIZE
 from vision.geometry import Array, centres, gaps, overhang
 from vision.table.layout import Fault, Layout, lay_out
 from vision.table.spacing import Spacing, Tiles, scaled
+from vision.table.vacancies import Seats
 from vision.tiles.classify import outlines_of
 from vision.tiles.detect import Detections
 from vision.tiles.findings import Findings
@@ -31,23 +32,61 @@ _MOST_GROUPS = 7
 _SURENESSES = (0.9, 0.97)
 # Backs are outlined less exactly than faces, so their groups are also parted at a gap about a third smaller.
 _TIGHTER = 0.3
+# Backs that are not exactly a hand's three groups must run as the hands do, to this `Seats.alignment`.
+_ROUGHLY_ALIGNED = 0.3
+# At a vacant seat, any two groups will do if they are well aligned. The seams of the rest may not show.
+_VACANT, _WELL_ALIGNED = 0.7, 0.75
+_BEYOND_A_LOST_GROUP = 0.3
 
 
-def face_down_hands(backs: Detections, tiles: Array, plane: Plane, table: Spacing) -> list[Array]:
+def face_down_hands(
+    backs: Detections, tiles: Array, plane: Plane, table: Spacing, seats: Seats | None = None
+) -> list[Array]:
     """Where backs lie in groups, spaced as the face-up hands are. Spares lie in a row or a heap."""
     backs = backs.where(_within_the_table(backs.outlines, tiles, plane))
-    numbers = range(len(backs.scores))
-    if len(numbers) < _FEWEST_BACKS:
+    if len(backs.scores) < 2:
         return []
     from_above = plane.from_above(backs.outlines)
     spacing, middles = Spacing(from_above), centres(from_above)
+    hands = _hands_by_shape(backs.scores, middles, spacing, table, seats)
+    if seats and not hands:
+        hands = _parts_at_vacant_seats(middles, spacing, table, seats)
+    return [centres(backs.outlines[list(hand)]).mean(axis=0) for hand in hands]
+
+
+def _hands_by_shape(
+    beliefs: Array, middles: Array, spacing: Spacing, table: Spacing, seats: Seats | None
+) -> list[Tiles]:
+    def lies_as_a_hand(backs: Tiles) -> bool:
+        sizes = sorted(map(len, spacing.clusters(backs, table.group_limit)))
+        if seats is None or sizes == list(GROUP_SIZES):
+            return True
+        return len(sizes) >= len(GROUP_SIZES) and seats.alignment(middles[list(backs)]) > _ROUGHLY_ALIGNED
+
+    numbers = range(len(beliefs))
     # In a long row, it is a real back that would be left out.
     short = [group for group in spacing.clusters(numbers, table.group_limit) if len(group) <= HAND_SIZE + 1]
-    surer = [[one for group in short for one in group if backs.scores[one] > least] for least in _SURENESSES]
+    surer = [[one for group in short for one in group if beliefs[one] > least] for least in _SURENESSES]
     for some, limit in product([numbers, *surer], [table.group_limit, table.group_limit - _TIGHTER]):
-        if hands := _hands_in(some, middles, spacing, limit, table.usual_between + _HAND_REACH):
-            return [centres(backs.outlines[list(hand)]).mean(axis=0) for hand in hands]
+        shaped = _hands_in(some, middles, spacing, limit, table.usual_between + _HAND_REACH)
+        if hands := list(filter(lies_as_a_hand, shaped)):
+            return hands
     return []
+
+
+def _parts_at_vacant_seats(middles: Array, spacing: Spacing, table: Spacing, seats: Seats) -> list[Tiles]:
+    parts = []
+    for reach in (_HAND_REACH, _HAND_REACH + _BEYOND_A_LOST_GROUP):
+        for heap in spacing.clusters(range(len(middles)), table.usual_between + reach):
+            groups = spacing.clusters(heap, table.group_limit)
+            places = middles[list(heap)]
+            grouped = len(groups) > 1 and max(map(len, groups)) <= max(GROUP_SIZES)
+            vacant = seats.vacancy(places.mean(axis=0)) > _VACANT
+            if grouped and vacant and seats.alignment(places) > _WELL_ALIGNED:
+                parts.append(heap)
+        if parts:
+            break
+    return parts
 
 
 def _within_the_table(backs: Array, tiles: Array, plane: Plane) -> Array:

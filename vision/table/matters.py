@@ -62,7 +62,7 @@ def matters_of(
     matters += _of_photos(photos, locator)
     # Once the whole set is read, nothing else on the table can be a hand.
     if matters or len(tiles) != len(FULL_SET):
-        matters += _of_unread_tiles(photos, arrangement, locator)
+        matters += _of_unread_tiles(arrangement, locator)
     if len(photos) > 1:
         hands = [sum(hand, ()) for hand in arrangement.hands]
         faces = [[tiles[number].tile for number in hand] for hand in hands]
@@ -100,12 +100,12 @@ def _of_photos(photos: Sequence[Findings], locator: Locator) -> Iterator[Matter]
             yield Matter(Doubt("no-tiles", text, photo=number), place)
 
 
-def _of_unread_tiles(
-    photos: Sequence[Findings], arrangement: Arrangement, locator: Locator
-) -> Iterator[Matter]:
+def _of_unread_tiles(arrangement: Arrangement, locator: Locator) -> Iterator[Matter]:
     for number, point in arrangement.face_down:
         yield locator.matter_at("face-down-hand", number, point)
-    for number, findings in enumerate(photos):
-        # A blurred hand makes a patch for each group, so only the largest in each place is a matter.
-        patches = [locator.matter_at("faint-tiles", number, patch.point) for patch in findings.unread]
-        yield from {matter.place: matter for matter in reversed(patches)}.values()
+    # A blurred hand makes a patch for each group, so only the first in each place is a matter.
+    by_place: dict[str, Matter] = {}
+    for number, point in arrangement.unread:
+        matter = locator.matter_at("faint-tiles", number, point)
+        by_place.setdefault(matter.place, matter)
+    yield from by_place.values()

@@ -29,7 +29,7 @@ def seat(layout: Layout, outlines: Array, plane: Plane) -> tuple[list[Hand], boo
     members = [list(sum(hand, ())) for hand in layout.hands]
     middles = np.array([on_table[tiles].mean(axis=0) for tiles in members])
     in_photo = np.array([centres(outlines[tiles]).mean(axis=0) for tiles in members])
-    direction = np.mean([_direction(on_table[tiles]) for tiles in members])
+    direction = np.mean([direction_of(on_table[tiles]) for tiles in members])
     turned_inwards = len(middles) > 2 and abs(direction) < _PARALLEL
     pair = on_table[list(layout.table)]
     round_table = bool(turned_inwards or _surround(middles, pair, in_photo))
@@ -52,7 +52,7 @@ def _surround(middles: Array, pair: Array, in_photo: Array) -> bool:
     return bool(empty_arc < (_WIDEST_EMPTY_ARC_FOR_TWO if facing else _WIDEST_EMPTY_ARC))
 
 
-def _direction(middles: Array) -> complex:
+def direction_of(middles: Array) -> complex:
     """The way that a hand runs, as a unit number with the angle doubled, so that both ends agree."""
     offsets = (middles - middles.mean(axis=0)) @ (1, 1j)
     return complex(np.exp(1j * np.angle((offsets**2).sum())))

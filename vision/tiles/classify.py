@@ -32,6 +32,8 @@ _SMALL_NUDGE = 0.1
 _LARGEST_NUDGE = 0.3
 # Pips start about a tenth of a width from a tile's edge.
 _CUT_WIDTHS = 0.2
+# The classes that are no face-up domino to ask about.
+ABSENT = [NOT_A_TILE, BACK, BLURRED]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ class Sighting:
     @cached_property
     def presence(self) -> float:
         """The probability of a face-up domino that is sharp enough to ask about."""
-        return float(1 - self.classes[[NOT_A_TILE, BACK, BLURRED]].sum())
+        return float(1 - self.classes[ABSENT].sum())
 
     @cached_property
     def hidden(self) -> float:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from vision.tiles.area import Patch
 from vision.tiles.classify import Sighting
 from vision.tiles.detect import NO_DETECTIONS, Detections
 from vision.tiles.plane import Plane
+from vision.tiles.unread import Unread
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +15,7 @@ class Findings:
     tiles: list[Sighting] = field(default_factory=list)
     foreign: list[Sighting] = field(default_factory=list)
     backs: Detections = NO_DETECTIONS  # face-down tiles
-    unread: list[Patch] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
     painted: bool = False
     rejected: list[Sighting] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)  # by step, for a person who inspects

@@ -20,9 +20,6 @@ _FULL_DETAIL = 22
 _PIP_WEIGHT, _PROOF_WEIGHT = 0.4, 0.8
 # A less sure domino is also read from its other end, and in an outline of the set's exact shape.
 _BEYOND_DOUBT = 0.997
-# The pip classifier half doubts that some faint or blurred tiles are there. If the detector is this sure of
-# one, it has the set's shape within this share, and its class is beyond doubt, its presence becomes this.
-_FIRM_SCORE, _WELL_SHAPED, _CONFIRMED = 0.9, 0.06, 0.9
 
 
 def proofread(photo: Photo, dominoes: list[Sighting], plane: Plane, proofreader: Network) -> list[Sighting]:
@@ -31,27 +28,24 @@ def proofread(photo: Photo, dominoes: list[Sighting], plane: Plane, proofreader:
     if not whole:
         return dominoes
     outlines = outlines_of(whole)
-    pixels = photo.pixels(max(photo.size) * _FULL_DETAIL / widths(outlines).min())
-    scale = np.divide(pixels.shape[1::-1], photo.size)
-
-    def read(some: Array) -> Array:
-        return proofreader(straighten_finely(pixels, some * scale))[0][:, _DOMINOES]
-
     earlier = np.log([one.classes[_DOMINOES] + 1e-12 for one in whole]) * _PIP_WEIGHT
-    logits = read(outlines)
+    logits = proofreader_logits(photo, outlines, proofreader)
     again = softmax(earlier + logits * _PROOF_WEIGHT).max(axis=1) < _BEYOND_DOUBT
     if again.any():
         turned = np.roll(plane.squared(outlines[again]), 2, axis=1)
-        logits[again] = (logits[again] + read(turned)) / 2
+        logits[again] = (logits[again] + proofreader_logits(photo, turned, proofreader)) / 2
     odds = dict(zip(whole, softmax(earlier + logits * _PROOF_WEIGHT), strict=True))
-    return [_with_odds(one, odds[one], plane) if one in odds else one for one in dominoes]
+    return [_with_odds(one, odds[one]) if one in odds else one for one in dominoes]
 
 
-def _with_odds(domino: Sighting, odds: Array, plane: Plane) -> Sighting:
-    classes, presence = domino.classes.copy(), domino.presence
-    sound = min(domino.score, domino.likeness) > _FIRM_SCORE and odds.max() > _BEYOND_DOUBT
-    if 0.5 < presence < _CONFIRMED and sound and plane.misfits(domino.outline[None])[0] < _WELL_SHAPED:
-        classes *= (1 - _CONFIRMED) / (1 - presence)
-        presence = _CONFIRMED
-    classes[_DOMINOES] = odds * presence
+def proofreader_logits(photo: Photo, outlines: Array, proofreader: Network) -> Array:
+    """For each outline: the faces, then hidden, then foreign."""
+    pixels = photo.pixels(max(photo.size) * _FULL_DETAIL / widths(outlines).min())
+    scale = np.divide(pixels.shape[1::-1], photo.size)
+    return proofreader(straighten_finely(pixels, outlines * scale))[0][:, _DOMINOES]
+
+
+def _with_odds(domino: Sighting, odds: Array) -> Sighting:
+    classes = domino.classes.copy()
+    classes[_DOMINOES] = odds * domino.presence
     return replace(domino, classes=classes)

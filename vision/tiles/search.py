@@ -24,8 +24,9 @@ from vision.tiles.refine import with_neighbours_tried, with_unclear_ones_squared
 from vision.tiles.scale import ENOUGH_FOR_THE_SCALE, tile_widths
 from vision.tiles.second_look import detect_round, detect_widely, unclear_spots
 from vision.tiles.selection import select
-from vision.tiles.unread import unread_patches
+from vision.tiles.unread import blurred_rows, ends_at_the_frame, refused_beside_tiles
 from vision.tiles.views import overhead_view, scaled_view
+from vision.tiles.vouching import vouched
 
 # How many pixels wide the detector sees a tile in each look.
 FIRST_LOOK, OVERHEAD_LOOK = 16, 18
@@ -101,6 +102,8 @@ def _findings(
     dominoes = select(sightings, plane, photo.size)
     if comparer := comparer_for(photo, dominoes, plane, networks.clutter):
         sightings = comparer.weighed(sightings)
+        if networks.proofreader:
+            sightings = vouched(sightings, comparer, networks.proofreader)
         dominoes = select(sightings, plane, photo.size)
     # Playing cards can half pass for tiles. Where there is a set, some tile of it does better.
     if all(one.presence < _SURELY_A_DOMINO for one in dominoes):
@@ -109,9 +112,12 @@ def _findings(
     rejected = [one for one, is_chosen in zip(sightings, chosen, strict=True) if not is_chosen]
 
     face_down = _in_frame(look.face_down, photo.size)
-    backs = find_backs(photo, face_down, rejected, outlines_of(dominoes), plane, networks, comparer)
-    patches = look.area.unexplained(np.concatenate([outlines_of(dominoes), backs.outlines]), photo.size)
-    unread = unread_patches(photo, patches, outlines_of(dominoes), rejected, plane, networks, comparer)
+    outlines = outlines_of(dominoes)
+    backs = find_backs(photo, face_down, rejected, outlines, plane, networks, comparer)
+    patches = look.area.unexplained(np.concatenate([outlines, backs.outlines]), photo.size)
+    unread = blurred_rows(photo, patches, rejected, plane, networks, comparer)
+    unread += ends_at_the_frame(rejected, outlines, plane, photo.size, comparer)
+    unread += refused_beside_tiles(patches, rejected, outlines, plane, comparer)
     if networks.proofreader:
         dominoes = proofread(photo, dominoes, plane, networks.proofreader)
     foreign = [one for one in dominoes if one.foreign > 0.5]
