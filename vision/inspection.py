@@ -12,7 +12,8 @@ from vision.networks.runtime import Networks
 from vision.photos.photo import Photo
 from vision.pipeline import Examination, round_from
 from vision.stopwatch import Stopwatch
-from vision.table.arrangement import arrange, short_of_a_tile
+from vision.table.arrangement import arrange
+from vision.table.expectations import expected_tiles
 from vision.tiles.classify import Sighting, outlines_of
 from vision.tiles.search import find_tiles
 
@@ -45,7 +46,7 @@ class Inspection:
 
 
 def inspect_photo(photo: Photo, networks: Networks) -> Inspection:
-    findings = find_tiles(photo, networks, short_of_a_tile)
+    findings = find_tiles(photo, networks, expected_tiles)
     watch = Stopwatch()
     examination = round_from([findings])
     watch.lap("lay-out")

@@ -7,9 +7,10 @@ from vision.geometry import Array
 from vision.networks.runtime import Networks
 from vision.photos.errors import photo_named
 from vision.photos.photo import Photo
-from vision.table.arrangement import arrange, short_of_a_tile
+from vision.table.arrangement import arrange
 from vision.table.causes import merged
 from vision.table.doubts import Doubt
+from vision.table.expectations import expected_tiles
 from vision.table.matters import Locator, looks_like_a_round, matters_of
 from vision.table.naming import name_as_one_set, name_each
 from vision.table.readings import Reading, SeenTile, seen_tile
@@ -38,7 +39,7 @@ def examine_round(photos: Sequence[Photo], networks: Networks) -> Examination:
     findings = []
     for number, photo in enumerate(photos):
         with photo_named(number, len(photos)):
-            findings.append(find_tiles(photo, networks, short_of_a_tile))
+            findings.append(find_tiles(photo, networks, expected_tiles))
     return round_from(findings)
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scorer.rounds import HAND_SIZE, TABLE_SIZE
 from vision.geometry import Array, centres, mapped, overhang
 from vision.table.face_down import face_down_hands, with_backs_as_stand_ins
 from vision.table.groups import Hand
@@ -40,16 +39,6 @@ def arrange(photos: Sequence[Findings]) -> Arrangement:
         first_tile += len(findings.tiles)
     arrangement.clockwise &= len(photos) == 1
     return arrangement
-
-
-def short_of_a_tile(findings: Findings) -> Array:
-    """The middles of the hands, and of the table pair, that lack a tile for no reason that shows."""
-    if (len(findings.tiles) - TABLE_SIZE) % HAND_SIZE == 0:
-        return np.empty((0, 2))
-    outlines = outlines_of(findings.tiles)
-    short = [tiles for code, tiles in arrange([findings]).faults if code == "missing-tile"]
-    unexplained = [tiles for tiles in short if all(findings.tiles[tile].hidden < 0.5 for tile in tiles)]
-    return np.array([centres(outlines[list(tiles)]).mean(axis=0) for tiles in unexplained]).reshape(-1, 2)
 
 
 def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_tile: int) -> None:

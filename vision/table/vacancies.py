@@ -22,6 +22,8 @@ _ROOM, _ROOM_STEP = 0.62, 0.15
 _REACH, _REACH_STEP = 1.3, 0.2
 # Where hands lie in lines, the next line lies beyond them all, but within this much room.
 _NEXT_LINE = 1.5
+_AMPLE_ROOM = 0.85
+_BEARINGS = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +37,8 @@ class Seats:
 
     def vacancy(self, point: Array) -> float:
         """From -1, where no hand is to be expected, to 1 at a vacant seat."""
-        reaches = np.linalg.norm(self.middles - self.pair, axis=1)
-        apart = np.linalg.norm(self.middles[:, None] - self.middles, axis=2)
-        usual_room = min(apart[np.triu_indices(len(apart), 1)].min(), _MOST_ROOM * np.median(reaches))
-        room = np.linalg.norm(self.middles - point, axis=1).min() / usual_room
-        reach = np.linalg.norm(point - self.pair) / reaches.max()
+        room = _room_at(point, self.pair, self.middles)
+        reach = np.linalg.norm(point - self.pair) / np.linalg.norm(self.middles - self.pair, axis=1).max()
         within_reach = (_REACH - reach) / _REACH_STEP
         if not self.round_table and room < _NEXT_LINE:
             within_reach = max(within_reach, 0)
@@ -68,3 +67,19 @@ def seats_of(layout: Layout, on_table: Array, round_table: bool) -> Seats | None
         directions=np.array([direction_of(hand) for hand in hands]),
         round_table=round_table,
     )
+
+
+def vacant_places(pair: Array, hands: Array) -> list[Array]:
+    """The middle of each gap in the ring of hands that has room for another, the roomiest first."""
+    bearings = np.linspace(0, 2 * np.pi, _BEARINGS, endpoint=False)
+    reach = np.median(np.linalg.norm(hands - pair, axis=1))
+    ring = pair + reach * np.column_stack([np.cos(bearings), np.sin(bearings)])
+    rooms = np.array([_room_at(point, pair, hands) for point in ring])
+    middles = (rooms > _AMPLE_ROOM) & (rooms >= np.roll(rooms, 1)) & (rooms > np.roll(rooms, -1))
+    return list(ring[middles][np.argsort(-rooms[middles])])
+
+
+def _room_at(point: Array, pair: Array, hands: Array) -> float:
+    apart = np.linalg.norm(hands[:, None] - hands, axis=2)[np.triu_indices(len(hands), 1)]
+    usual = apart.min(initial=_MOST_ROOM * np.median(np.linalg.norm(hands - pair, axis=1)))
+    return float(np.linalg.norm(hands - point, axis=1).min() / usual)

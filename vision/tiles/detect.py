@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.geometry import Array, axes, from_axes, mapped, widths
+from vision.geometry import Array, axes, centres, from_axes, mapped, widths
 from vision.networks.encodings import AREA, CELL, FACE_DOWN, FACE_UP, decode_axes
 from vision.networks.runtime import sigmoid
 from vision.networks.session import Network
@@ -23,6 +23,8 @@ _SAME_TILE = (0.45, 0.25)
 _VOTE_SHARPNESS = 4
 # Width over length. From no seat does a tile look thinner, and a sliver has no frame to measure in.
 _THINNEST = 0.13
+# In widths. A detection whose middle lies further out of the frame has too little in it to go by.
+_FURTHEST_OUT = 0.35
 
 
 class Detections(NamedTuple):
@@ -31,6 +33,11 @@ class Detections(NamedTuple):
 
     def where(self, chosen: Array) -> "Detections":
         return Detections(self.outlines[chosen], self.scores[chosen])
+
+    def in_frame(self, size: tuple[int, int]) -> "Detections":
+        middles = centres(self.outlines)
+        out = np.maximum(-middles, middles - size).max(axis=1)
+        return self.where(out < _FURTHEST_OUT * widths(self.outlines))
 
 
 NO_DETECTIONS = Detections(np.empty((0, 4, 2)), np.empty(0))

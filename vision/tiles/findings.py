@@ -1,7 +1,9 @@
 """All that was found in one photo."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from vision.geometry import Array
 from vision.tiles.classify import Sighting
 from vision.tiles.detect import NO_DETECTIONS, Detections
 from vision.tiles.plane import Plane
@@ -19,3 +21,10 @@ class Findings:
     painted: bool = False
     rejected: list[Sighting] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)  # by step, for a person who inspects
+
+
+class Expected(NamedTuple):
+    """Points of a photo near which tiles may have been missed."""
+
+    points: Array
+    surely: bool  # whether some are known to be missing

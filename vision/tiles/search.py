@@ -6,27 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.geometry import Array, centres, widths
+from vision.geometry import Array
 from vision.networks.runtime import Networks
 from vision.photos import limits
 from vision.photos.photo import Photo
 from vision.stopwatch import Stopwatch
-from vision.tiles.backs import find_backs, without_cut_backs
 from vision.tiles.classify import Sighting, classify, outlines_of
-from vision.tiles.clutter import comparer_for
+from vision.tiles.conclusion import conclude
 from vision.tiles.detect import Detections, Look, detect
-from vision.tiles.findings import Findings
-from vision.tiles.paint import is_painted, with_colour
+from vision.tiles.findings import Expected, Findings
 from vision.tiles.plane import Plane, fit_plane
 from vision.tiles.pooling import pooled, same_outlines
-from vision.tiles.proofreading import proofread
 from vision.tiles.refine import with_neighbours_tried, with_unclear_ones_squared
 from vision.tiles.scale import ENOUGH_FOR_THE_SCALE, tile_widths
 from vision.tiles.second_look import detect_round, detect_widely, unclear_spots
 from vision.tiles.selection import select
-from vision.tiles.unread import blurred_rows, ends_at_the_frame, refused_beside_tiles
 from vision.tiles.views import overhead_view, scaled_view
-from vision.tiles.vouching import vouched
 
 # How many pixels wide the detector sees a tile in each look.
 FIRST_LOOK, OVERHEAD_LOOK = 16, 18
@@ -36,9 +31,9 @@ _CLOSER_LOOK = 24
 _MOST_DISTORTION = 0.25
 _MOST_OVERHEAD_LOOKS = 3
 _FIRM_SCORE = 0.5
-_SURELY_A_DOMINO = 0.9
-# In widths. A detection whose middle lies further out of the frame has too little in it to go by.
-_FURTHEST_OUT = 0.35
+# One tile that a wide look finds can show where to make another, if that is this many widths from the first.
+_MOST_WIDE_LOOKS, _LOOKED_AT = 2, 4
+_SIGNS_OF_A_HAND = 4
 
 
 class _Overhead(NamedTuple):
@@ -49,9 +44,9 @@ class _Overhead(NamedTuple):
 
 
 def find_tiles(
-    photo: Photo, networks: Networks, gaps_in: Callable[[Findings], Array] | None = None
+    photo: Photo, networks: Networks, expect: Callable[[Findings], Expected] | None = None
 ) -> Findings:
-    """`gaps_in` gives the points near which the caller expects a tile that was not found."""
+    """`expect` says where the caller looks for tiles that were not found."""
     watch = Stopwatch()
     sightings, first_tiles = _first_look(photo, networks)
     watch.lap("first-look")
@@ -64,20 +59,20 @@ def find_tiles(
     overhead = _overhead_look(photo, sightings, known, networks)
     watch.lap("overhead-look")
 
-    sightings, findings = _refined(photo, overhead, networks, gaps_in)
+    sightings, findings = _refined(photo, overhead, networks, expect)
     # Closer looks can find far tiles which show that the overhead one was askew, and may have missed a hand.
     known = _whole_outlines(findings.tiles)
     if len(known) and not _suits(overhead.seen_from, fit_plane(known).squared(known)):
         overhead = _overhead_look(photo, sightings, known, networks)
-        _, findings = _refined(photo, overhead, networks, gaps_in)
+        _, findings = _refined(photo, overhead, networks, expect)
     watch.lap("refine")
     return replace(findings, seconds=watch.seconds)
 
 
 def _refined(
-    photo: Photo, overhead: _Overhead, networks: Networks, gaps_in: Callable[[Findings], Array] | None
+    photo: Photo, overhead: _Overhead, networks: Networks, expect: Callable[[Findings], Expected] | None
 ) -> tuple[list[Sighting], Findings]:
-    """Looks closer at what is unclear, and more widely round each gap."""
+    """Looks closer at what is unclear, and more widely where tiles are expected."""
     sightings, plane, look = overhead.sightings, overhead.plane, overhead.look
     spots = unclear_spots(sightings, plane, look.area, photo.size)
     if len(spots):
@@ -85,46 +80,27 @@ def _refined(
         sightings = _with_detections(photo, sightings, detections, networks)
     sightings = with_unclear_ones_squared(photo, sightings, plane, look.area, networks)
     sightings = with_neighbours_tried(photo, sightings, plane, look.area, networks)
-    findings = _findings(photo, sightings, plane, look, networks)
-    if gaps_in and findings.tiles and len(spots := gaps_in(findings)):
-        plane = fit_plane(_whole_outlines(findings.tiles))
+    findings = conclude(photo, sightings, plane, look, networks)
+    looked_at = np.empty((0, 2))
+    for _ in range(_MOST_WIDE_LOOKS):
+        if not (expect and findings.tiles):
+            break
+        plane, expected = fit_plane(_whole_outlines(findings.tiles)), expect(findings)
+        spots = expected.points[(plane.distances(expected.points, looked_at) > _LOOKED_AT).all(axis=1)]
         detections = detect_widely(photo, spots, plane, networks.detector)
+        if not len(spots) or not (expected.surely or _shows_a_hand(detections, findings)):
+            break
+        looked_at = np.vstack([looked_at, spots])
         sightings = _with_detections(photo, sightings, detections, networks)
         sightings = with_unclear_ones_squared(photo, sightings, plane, look.area, networks)
-        findings = _findings(photo, sightings, plane, look, networks)
+        findings = conclude(photo, sightings, plane, look, networks)
     return sightings, findings
 
 
-def _findings(
-    photo: Photo, sightings: list[Sighting], plane: Plane, look: Look, networks: Networks
-) -> Findings:
-    sightings = without_cut_backs(photo, sightings)
-    dominoes = select(sightings, plane, photo.size)
-    if comparer := comparer_for(photo, dominoes, plane, networks.clutter):
-        sightings = comparer.weighed(sightings)
-        if networks.proofreader:
-            sightings = vouched(sightings, comparer, networks.proofreader)
-        dominoes = select(sightings, plane, photo.size)
-    # Playing cards can half pass for tiles. Where there is a set, some tile of it does better.
-    if all(one.presence < _SURELY_A_DOMINO for one in dominoes):
-        return Findings(photo.size, rejected=sightings)
-    chosen = same_outlines(outlines_of(sightings), outlines_of(dominoes)).sum(axis=1)
-    rejected = [one for one, is_chosen in zip(sightings, chosen, strict=True) if not is_chosen]
-
-    face_down = _in_frame(look.face_down, photo.size)
-    outlines = outlines_of(dominoes)
-    backs = find_backs(photo, face_down, rejected, outlines, plane, networks, comparer)
-    patches = look.area.unexplained(np.concatenate([outlines, backs.outlines]), photo.size)
-    unread = blurred_rows(photo, patches, rejected, plane, networks, comparer)
-    unread += ends_at_the_frame(rejected, outlines, plane, photo.size, comparer)
-    unread += refused_beside_tiles(patches, rejected, outlines, plane, comparer)
-    if networks.proofreader:
-        dominoes = proofread(photo, dominoes, plane, networks.proofreader)
-    foreign = [one for one in dominoes if one.foreign > 0.5]
-    tiles = [one for one in dominoes if one not in foreign]
-    if painted := is_painted(tiles):
-        tiles = [with_colour(one, networks.calibration.colour_weight) for one in tiles]
-    return Findings(photo.size, plane, tiles, foreign, backs, unread, painted, rejected)
+def _shows_a_hand(detections: Detections, findings: Findings) -> bool:
+    """Mostly a vacant seat is just that, and a stray detection there would only make a needless doubt."""
+    known = same_outlines(detections.outlines, outlines_of(findings.tiles)).any(axis=1)
+    return bool((detections.scores[~known] > _FIRM_SCORE).sum() >= _SIGNS_OF_A_HAND)
 
 
 def _first_look(photo: Photo, networks: Networks) -> tuple[list[Sighting], list[Sighting]]:
@@ -135,7 +111,7 @@ def _first_look(photo: Photo, networks: Networks) -> tuple[list[Sighting], list[
             view = scaled_view(photo, max(photo.size) * tile_pixels / width)
             detections = detect(view, networks.detector).face_up
             limits.check_tile_count(int((detections.scores > _FIRM_SCORE).sum()))
-            sightings = classify(photo, _in_frame(detections, photo.size), networks)
+            sightings = classify(photo, detections.in_frame(photo.size), networks)
             if dominoes := select(sightings, None, photo.size):
                 break
         if len(dominoes) >= ENOUGH_FOR_THE_SCALE:
@@ -171,14 +147,8 @@ def _with_detections(
     photo: Photo, sightings: list[Sighting], detections: Detections, networks: Networks
 ) -> list[Sighting]:
     """Adds a look's detections. One that repeats a plain sighting needs no classifier, and adds its score."""
-    detections = _in_frame(detections, photo.size)
+    detections = detections.in_frame(photo.size)
     plain = [one for one in sightings if one.plain]
     repeats = same_outlines(outlines_of(plain), detections.outlines)
     echoes = [replace(plain[old], score=float(detections.scores[new])) for old, new in np.argwhere(repeats)]
     return pooled(sightings + echoes + classify(photo, detections.where(repeats.sum(axis=0) == 0), networks))
-
-
-def _in_frame(detections: Detections, size: tuple[int, int]) -> Detections:
-    middles = centres(detections.outlines)
-    out = np.maximum(-middles, middles - size).max(axis=1)
-    return detections.where(out < _FURTHEST_OUT * widths(detections.outlines))

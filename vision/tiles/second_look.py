@@ -16,7 +16,7 @@ from vision.tiles.views import window_view
 _WINDOWS = ((24, 0.7), (20, 2.9))
 # In widths: the windows' sides, and how far inside one a tile must lie to be seen with its surroundings.
 _SIDE, _WIDE_SIDE, _MARGIN = 8, 20, 1.8
-_MOST_SPOTS, _MOST_WIDE_SPOTS = 6, 2
+_MOST_SPOTS, _MOST_WIDE_SPOTS = 6, 3
 # The least presence of a cut tile that is worth a look.
 _PERHAPS = 0.2
 # In tiles. Away from the frame, a smaller patch of the area map is mostly chips.
