@@ -78,6 +78,7 @@ def _refined(
     if len(spots):
         detections = detect_round(photo, spots, plane, networks.detector)
         sightings = _with_detections(photo, sightings, detections, networks)
+        plane = fit_plane(_whole_outlines(select(sightings, plane, photo.size) or sightings))
     sightings = with_unclear_ones_squared(photo, sightings, plane, look.area, networks)
     sightings = with_neighbours_tried(photo, sightings, plane, look.area, networks)
     findings = conclude(photo, sightings, plane, look, networks)
