@@ -61,7 +61,7 @@ def main() -> None:
             seen["stock"],
         ),
         "ours, from scratch": (_beside_the_classifiers(out / "ours/models/detector.onnx"), seen["ours"]),
-        "ours, as shipped": (SHIPPED, "–"),
+        "ours, with the shipped weights": (SHIPPED, "–"),
     }
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         rendered = pool.map(

@@ -227,6 +227,11 @@ def test_a_far_tile_that_the_first_looks_miss_is_found_beside_its_hand(number):
     assert attempt.mark(read_round(*attempt.photos)) == "right"
 
 
+def test_a_faint_table_pair_is_found_where_the_hands_show_that_it_must_lie():
+    attempt = trial(2041, 453, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
 def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
     attempt = trial(2036, 792, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"
@@ -277,7 +282,7 @@ def test_the_proofreader_settles_a_face_that_the_pip_classifier_cannot(number):
     assert [attempt.mark(reading) for reading in readings] == ["check", "right"]
 
 
-@pytest.mark.parametrize("number", [117, 461], ids=["misshapen", "hardly detected"])
+@pytest.mark.parametrize("number", [65, 461], ids=["in dim light", "hardly detected"])
 def test_a_refused_tile_counts_if_the_other_networks_vouch_for_it(number):
     attempt = trial(2041, number, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"

@@ -1,11 +1,14 @@
 """Where a further hand could lie, and what that does to a sign of unread tiles."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from tests.test_weighing import sighting
 from vision.geometry import UNIT_CORNERS
 from vision.table.arrangement import arrange
+from vision.table.expectations import expected_tiles
 from vision.tiles.classify import Sighting
 from vision.tiles.detect import Detections
 from vision.tiles.findings import Findings
@@ -26,11 +29,15 @@ def point_at(degrees, reach=12):
     return placed([0], degrees, reach)[0].mean(axis=0)
 
 
-def arranged(seats=(0, 90, 180), **found):
+def findings_of(seats, **found):
     outlines = np.concatenate([placed((-0.5, 0.5), 0, reach=0), *(placed(HAND, seat) for seat in seats)])
     read = sighting({"6:6": 1})
     tiles = [Sighting(outline, 1, read.classes, read.reds) for outline in outlines]
-    return arrange([Findings((2000, 2000), fit_plane(outlines), tiles, **found)])
+    return Findings((2000, 2000), fit_plane(outlines), tiles, **found)
+
+
+def arranged(seats=(0, 90, 180), **found):
+    return arrange([findings_of(seats, **found)])
 
 
 @pytest.mark.parametrize(
@@ -45,6 +52,32 @@ def arranged(seats=(0, 90, 180), **found):
 )
 def test_a_sign_of_tiles_is_weighed_by_its_place(point, evidence, asked):
     assert bool(arranged(unread=[Unread(point, evidence)]).unread) == asked
+
+
+@pytest.mark.parametrize(("players", "faults"), [(4, ["unclear-groups"]), (5, [])])
+def test_a_hand_beside_an_unread_tile_may_hold_a_spare_unless_the_whole_set_is_read(players, faults):
+    arrangement = arranged(range(0, 360, 360 // players), unread=[Unread(point_at(0, reach=15), np.inf)])
+    assert [fault.code for fault in arrangement.faults] == faults
+
+
+@pytest.mark.parametrize(
+    ("seats", "due"), [((0, 90, 180), [270]), ((0, 180), [90, 270]), ((0,), [180]), ((0, 90, 180, 270), [])]
+)
+def test_tiles_are_looked_for_at_each_vacant_seat(seats, due):
+    expected = expected_tiles(findings_of(seats))
+    assert not expected.surely
+    assert np.allclose(
+        sorted(expected.points.round().tolist()),
+        sorted(point_at(one).round().tolist() for one in due),
+        atol=15,
+    )
+
+
+def test_a_missing_table_pair_is_looked_for_among_the_hands():
+    whole = findings_of((0, 120, 240))
+    expected = expected_tiles(replace(whole, tiles=whole.tiles[2:]))
+    assert expected.surely
+    assert np.allclose(expected.points, [point_at(0, reach=0)], atol=15)
 
 
 @pytest.mark.parametrize(("evidence", "asked"), [(0.5, True), (-0.5, False)])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from scorer.tiles import FULL_SET
 from vision.geometry import Array, centres, mapped, overhang
 from vision.table.face_down import face_down_hands, with_backs_as_stand_ins
 from vision.table.groups import Hand
@@ -57,7 +58,9 @@ def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_t
     hands, arrangement.clockwise = seat(layout, outlines, findings.plane)
     seats = seats_of(layout, mapped(centres(outlines), findings.plane.overhead), arrangement.clockwise)
     unread = _unread_points(findings, findings.plane, seats)
-    layout.faults += _hands_beside(unread, layout, outlines, findings.plane)
+    # Where the whole set is read, none of it is spare.
+    if len(outlines) != len(FULL_SET):
+        layout.faults += _hands_beside(unread, layout, outlines, findings.plane)
     arrangement.unread += [(photo, point) for point in unread]
     arrangement.hands += [tuple(map(renumbered, hand)) for hand in hands]
     arrangement.loose += renumbered(layout.loose)
