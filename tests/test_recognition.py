@@ -255,6 +255,9 @@ def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
         pytest.param(2037, 1649, id="an end at a vacant seat that the area map does not mark"),
         pytest.param(2037, 3129, id="an end at a vacant seat that every network half doubts"),
         pytest.param(2037, 1831, id="two groups of backs at a vacant seat"),
+        pytest.param(2039, 331, id="backs that only a look at the vacant seat finds"),
+        pytest.param(2039, 1029, id="an end that only a look at the vacant seat finds"),
+        pytest.param(2039, 1091, id="backs whose single tile seems to touch the pair"),
     ],
 )
 def test_a_hand_that_is_hard_to_see_is_not_left_out_of_the_payout(seed, number):

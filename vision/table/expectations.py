@@ -9,9 +9,12 @@ from vision.table.spacing import Spacing
 from vision.table.vacancies import vacant_places
 from vision.tiles.classify import outlines_of
 from vision.tiles.findings import Expected, Findings
+from vision.tiles.plane import Plane
 
 # In widths. A hand that lies further out of the frame than this shows nothing.
 _FURTHEST_OUT = 7
+# In widths. One look takes in the points that are this near.
+_ONE_LOOK = 9
 
 
 def expected_tiles(findings: Findings) -> Expected:
@@ -29,7 +32,17 @@ def expected_tiles(findings: Findings) -> Expected:
     points = mapped(np.reshape(places, (-1, 2)), np.linalg.inv(plane.overhead))
     in_frame = points.clip(0, findings.size)
     in_sight = plane.distances(points, in_frame).diagonal() < _FURTHEST_OUT
-    return Expected(in_frame[in_sight], surely=bool(short) or not layout.table)
+    if short or not layout.table:
+        return Expected(in_frame[in_sight], surely=True)
+    return Expected(_spread_out(in_frame[in_sight], plane), surely=False)
+
+
+def _spread_out(points: Array, plane: Plane) -> Array:
+    kept = np.empty((0, 2))
+    for point in points:
+        if (plane.distances(kept, point[None]) > _ONE_LOOK).all():
+            kept = np.vstack([kept, point])
+    return kept
 
 
 def _empty_places(layout: Layout, on_table: Array) -> list[Array]:

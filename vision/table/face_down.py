@@ -35,7 +35,7 @@ _TIGHTER = 0.3
 # Backs that are not exactly a hand's three groups must run as the hands do, to this `Seats.alignment`.
 _ROUGHLY_ALIGNED = 0.3
 # At a vacant seat, any two groups will do if they are well aligned. The seams of the rest may not show.
-_VACANT, _WELL_ALIGNED = 0.7, 0.75
+_VACANT, _WELL_ALIGNED = 0.7, 0.55
 _BEYOND_A_LOST_GROUP = 0.3
 
 
@@ -61,7 +61,9 @@ def _hands_by_shape(
         sizes = sorted(map(len, spacing.clusters(backs, table.group_limit)))
         if seats is None or sizes == list(GROUP_SIZES):
             return True
-        return len(sizes) >= len(GROUP_SIZES) and seats.alignment(middles[list(backs)]) > _ROUGHLY_ALIGNED
+        places = middles[list(backs)]
+        likely = len(sizes) >= len(GROUP_SIZES) or seats.vacancy(places.mean(axis=0)) > _VACANT
+        return likely and seats.alignment(places) > _ROUGHLY_ALIGNED
 
     numbers = range(len(beliefs))
     # In a long row, it is a real back that would be left out.
@@ -80,7 +82,8 @@ def _parts_at_vacant_seats(middles: Array, spacing: Spacing, table: Spacing, sea
         for heap in spacing.clusters(range(len(middles)), table.usual_between + reach):
             groups = spacing.clusters(heap, table.group_limit)
             places = middles[list(heap)]
-            grouped = len(groups) > 1 and max(map(len, groups)) <= max(GROUP_SIZES)
+            two_groups = len(groups) == 2 and max(map(len, groups)) <= max(GROUP_SIZES)
+            grouped = two_groups or (len(groups) >= len(GROUP_SIZES) and len(heap) <= HAND_SIZE + 1)
             vacant = seats.vacancy(places.mean(axis=0)) > _VACANT
             if grouped and vacant and seats.alignment(places) > _WELL_ALIGNED:
                 parts.append(heap)

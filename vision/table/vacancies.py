@@ -22,7 +22,7 @@ _ROOM, _ROOM_STEP = 0.62, 0.15
 _REACH, _REACH_STEP = 1.3, 0.2
 # Where hands lie in lines, the next line lies beyond them all, but within this much room.
 _NEXT_LINE = 1.5
-_AMPLE_ROOM = 0.85
+_AMPLE_ROOM = 0.8
 _BEARINGS = 24
 
 
@@ -70,13 +70,12 @@ def seats_of(layout: Layout, on_table: Array, round_table: bool) -> Seats | None
 
 
 def vacant_places(pair: Array, hands: Array) -> list[Array]:
-    """The middle of each gap in the ring of hands that has room for another, the roomiest first."""
+    """Points on the ring of hands that have room for another, the roomiest first."""
     bearings = np.linspace(0, 2 * np.pi, _BEARINGS, endpoint=False)
     reach = np.median(np.linalg.norm(hands - pair, axis=1))
     ring = pair + reach * np.column_stack([np.cos(bearings), np.sin(bearings)])
     rooms = np.array([_room_at(point, pair, hands) for point in ring])
-    middles = (rooms > _AMPLE_ROOM) & (rooms >= np.roll(rooms, 1)) & (rooms > np.roll(rooms, -1))
-    return list(ring[middles][np.argsort(-rooms[middles])])
+    return [ring[number] for number in np.argsort(-rooms) if rooms[number] > _AMPLE_ROOM]
 
 
 def _room_at(point: Array, pair: Array, hands: Array) -> float:

@@ -43,6 +43,10 @@ class Detections(NamedTuple):
 NO_DETECTIONS = Detections(np.empty((0, 4, 2)), np.empty(0))
 
 
+def joined(several: list[Detections]) -> Detections:
+    return Detections(*map(np.concatenate, zip(NO_DETECTIONS, *several, strict=True)))
+
+
 @dataclass(frozen=True)
 class Look:
     """All that the detector saw in one view, in the photo's pixels."""

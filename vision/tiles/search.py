@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.geometry import Array
+from vision.geometry import Array, overhang
 from vision.networks.runtime import Networks
 from vision.photos import limits
 from vision.photos.photo import Photo
 from vision.stopwatch import Stopwatch
 from vision.tiles.classify import Sighting, classify, outlines_of
 from vision.tiles.conclusion import conclude
-from vision.tiles.detect import Detections, Look, detect
+from vision.tiles.detect import Detections, Look, detect, joined
 from vision.tiles.findings import Expected, Findings
 from vision.tiles.plane import Plane, fit_plane
 from vision.tiles.pooling import pooled, same_outlines
@@ -33,7 +33,8 @@ _MOST_OVERHEAD_LOOKS = 3
 _FIRM_SCORE = 0.5
 # One tile that a wide look finds can show where to make another, if that is this many widths from the first.
 _MOST_WIDE_LOOKS, _LOOKED_AT = 2, 4
-_SIGNS_OF_A_HAND = 4
+# Each of two windows may report the same tile.
+_FACES_OF_A_HAND, _BACKS_OF_A_HAND = 4, 2
 
 
 class _Overhead(NamedTuple):
@@ -88,20 +89,30 @@ def _refined(
             break
         plane, expected = fit_plane(_whole_outlines(findings.tiles)), expect(findings)
         spots = expected.points[(plane.distances(expected.points, looked_at) > _LOOKED_AT).all(axis=1)]
-        detections = detect_widely(photo, spots, plane, networks.detector)
-        if not len(spots) or not (expected.surely or _shows_a_hand(detections, findings)):
+        faces, backs = detect_widely(photo, spots, plane, networks.detector)
+        if not len(spots) or not (expected.surely or _shows_a_hand(faces, backs, findings)):
             break
         looked_at = np.vstack([looked_at, spots])
-        sightings = _with_detections(photo, sightings, detections, networks)
+        look = replace(look, face_down=joined([backs.where(backs.scores > _FIRM_SCORE), look.face_down]))
+        sightings = _with_detections(photo, sightings, faces, networks)
         sightings = with_unclear_ones_squared(photo, sightings, plane, look.area, networks)
         findings = conclude(photo, sightings, plane, look, networks)
     return sightings, findings
 
 
-def _shows_a_hand(detections: Detections, findings: Findings) -> bool:
+def _shows_a_hand(faces: Detections, backs: Detections, findings: Findings) -> bool:
     """Mostly a vacant seat is just that, and a stray detection there would only make a needless doubt."""
-    known = same_outlines(detections.outlines, outlines_of(findings.tiles)).any(axis=1)
-    return bool((detections.scores[~known] > _FIRM_SCORE).sum() >= _SIGNS_OF_A_HAND)
+    new_faces = _firm_and_new(faces, outlines_of(findings.tiles))
+    new_backs = _firm_and_new(backs, findings.backs.outlines)
+    at_the_frame = overhang(new_faces, findings.size) > 0
+    return (
+        len(new_faces) >= _FACES_OF_A_HAND or len(new_backs) >= _BACKS_OF_A_HAND or bool(at_the_frame.any())
+    )
+
+
+def _firm_and_new(detections: Detections, known: Array) -> Array:
+    firm = detections.outlines[detections.scores > _FIRM_SCORE]
+    return np.asarray(firm[~same_outlines(firm, known).any(axis=1)])
 
 
 def _first_look(photo: Photo, networks: Networks) -> tuple[list[Sighting], list[Sighting]]:

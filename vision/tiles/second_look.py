@@ -7,7 +7,7 @@ from vision.networks.session import Network
 from vision.photos.photo import Photo
 from vision.tiles.area import AreaMap
 from vision.tiles.classify import Sighting, outlines_of
-from vision.tiles.detect import NO_DETECTIONS, Detections, detect
+from vision.tiles.detect import Detections, detect, joined
 from vision.tiles.plane import Plane
 from vision.tiles.selection import select
 from vision.tiles.views import window_view
@@ -43,27 +43,31 @@ def unclear_spots(sightings: list[Sighting], plane: Plane, area: AreaMap, size: 
 
 
 def detect_round(photo: Photo, spots: Array, plane: Plane, detector: Network) -> Detections:
-    return _detect_in_windows(photo, spots, plane, detector, _SIDE)
+    face_up, _ = _detect_in_windows(photo, spots, plane, detector, _SIDE)
+    return face_up
 
 
-def detect_widely(photo: Photo, spots: Array, plane: Plane, detector: Network) -> Detections:
-    """For a tile that may lie some way from the spot."""
+def detect_widely(
+    photo: Photo, spots: Array, plane: Plane, detector: Network
+) -> tuple[Detections, Detections]:
+    """The faces and the backs, for tiles that may lie some way from the spot."""
     return _detect_in_windows(photo, spots[:_MOST_WIDE_SPOTS], plane, detector, _WIDE_SIDE)
 
 
 def detect_backs_round(photo: Photo, spots: Array, plane: Plane, detector: Network) -> Detections:
     """A back's edges are all that it has to show, and they are plainer enlarged."""
     views = [window_view(photo, plane, spot, _WIDE_SIDE, *_WINDOWS[0]) for spot in spots]
-    seen = [detect(view, detector).face_down for view in views]
-    return Detections(*map(np.concatenate, zip(NO_DETECTIONS, *seen, strict=True)))
+    return joined([detect(view, detector).face_down for view in views])
 
 
-def _detect_in_windows(photo: Photo, spots: Array, plane: Plane, detector: Network, side: int) -> Detections:
-    outlines, scores = [np.empty((0, 4, 2))], [np.empty(0)]
+def _detect_in_windows(
+    photo: Photo, spots: Array, plane: Plane, detector: Network, side: int
+) -> tuple[Detections, Detections]:
+    faces, backs = [], []
     for spot in spots:
         for tile_pixels, turn in _WINDOWS:
-            seen = detect(window_view(photo, plane, spot, side, tile_pixels, turn), detector).face_up
-            near = plane.distances(centres(seen.outlines), spot[None])[:, 0] < side / 2 - _MARGIN
-            outlines.append(seen.outlines[near])
-            scores.append(seen.scores[near])
-    return Detections(np.concatenate(outlines), np.concatenate(scores))
+            look = detect(window_view(photo, plane, spot, side, tile_pixels, turn), detector)
+            near = plane.distances(centres(look.face_up.outlines), spot[None])[:, 0] < side / 2 - _MARGIN
+            faces.append(look.face_up.where(near))
+            backs.append(look.face_down)
+    return joined(faces), joined(backs)
