@@ -90,7 +90,8 @@ def test_learning_resumes_and_writes_weights_that_read_a_round(daling, saved, tm
     assert (done.status, "Resuming" in done.out, "Held back: 1" in done.out) == (0, True, True)
     # The labels are the shipped weights' own reading, which nothing can better.
     assert "are no better" in done.out
-    assert {one.name for one in out.iterdir()} == {one.name for one in SHIPPED.glob("*.*")} - {"README.md"}
+    left_out = {"README.md", "proofreader.onnx", "proofreader.safetensors"}
+    assert {one.name for one in out.iterdir()} == {one.name for one in SHIPPED.glob("*.*")} - left_out
     assert all(
         (out / name).read_bytes() != (SHIPPED / name).read_bytes() for name in ("detector.onnx", "pips.onnx")
     )
