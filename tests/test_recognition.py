@@ -299,6 +299,11 @@ def test_vouching_does_not_favour_outlines_across_a_seam():
     assert Counter(seen.tile for seen in read_round(*attempt.photos).tiles) == dealt_tiles
 
 
+def test_a_square_of_two_tiles_that_is_halved_along_their_bars_is_not_paid():
+    attempt = trial(2042, 166, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) != "wrong"
+
+
 def test_a_number_of_hands_other_than_the_players_is_a_doubt():
     with pytest.raises(DoubtfulRoundError, match="2, but 3"):
         read_round(photo_of()).to_round(["Ann", "Bo", "Cy"])

@@ -14,6 +14,7 @@ from vision.tiles.plane import Plane
 from vision.tiles.pooling import same_outlines
 from vision.tiles.proofreading import proofread
 from vision.tiles.selection import select
+from vision.tiles.squares import with_squares_checked
 from vision.tiles.unread import blurred_rows, ends_at_the_frame, refused_beside_tiles
 from vision.tiles.vouching import vouched
 
@@ -47,7 +48,7 @@ def conclude(
     if networks.proofreader:
         dominoes = proofread(photo, dominoes, plane, networks.proofreader)
     foreign = [one for one in dominoes if one.foreign > 0.5]
-    tiles = [one for one in dominoes if one not in foreign]
+    tiles = with_squares_checked(photo, [one for one in dominoes if one not in foreign], plane)
     if painted := is_painted(tiles):
         tiles = [with_colour(one, networks.calibration.colour_weight) for one in tiles]
     return Findings(photo.size, plane, tiles, foreign, backs, unread, painted, rejected)
