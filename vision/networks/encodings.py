@@ -21,6 +21,8 @@ OUT_OF_FRAME = (114, 114, 114)
 # The proofreader takes a finer crop. Its classes are the pip classifier's.
 FINE_WIDTH, FINE_HEIGHT = 40, 80
 TILE_IN_FINE_CROP = np.array([30.0, 66.0])
+# How many pixels wide a tile is decoded for such a crop.
+FINE_DETAIL = 22
 
 # The clutter classifier takes two wider crops, one above the other: a place that is in question, and a tile
 # that is not.

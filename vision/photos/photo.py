@@ -54,6 +54,11 @@ class Photo:
                 self._decode(self._file, wanted)
         return self._pixels
 
+    def detailed(self, width: float, wanted: float) -> tuple[Array, Array]:
+        """Pixels in which something `width` wide spans `wanted` if it can, and their scale to the photo."""
+        pixels = self.pixels(max(self.size) * wanted / width)
+        return pixels, np.divide(pixels.shape[1::-1], self.size)
+
     def reduced(self, long_side: float) -> Array:
         """The picture, halved until it is under twice this size. Halving is quick, and cannot alias."""
         pixels, halvings = self.pixels(long_side * _ENOUGH_OF_A_SIDE), 0

@@ -9,7 +9,6 @@ from vision.table.spacing import Spacing
 from vision.table.vacancies import vacant_places
 from vision.tiles.classify import outlines_of
 from vision.tiles.findings import Expected, Findings
-from vision.tiles.plane import Plane
 
 # In widths. A hand that lies further out of the frame than this shows nothing.
 _FURTHEST_OUT = 7
@@ -34,15 +33,7 @@ def expected_tiles(findings: Findings) -> Expected:
     in_sight = plane.distances(points, in_frame).diagonal() < _FURTHEST_OUT
     if short or not layout.table:
         return Expected(in_frame[in_sight], surely=True)
-    return Expected(_spread_out(in_frame[in_sight], plane), surely=False)
-
-
-def _spread_out(points: Array, plane: Plane) -> Array:
-    kept = np.empty((0, 2))
-    for point in points:
-        if (plane.distances(kept, point[None]) > _ONE_LOOK).all():
-            kept = np.vstack([kept, point])
-    return kept
+    return Expected(plane.spread_out(in_frame[in_sight], _ONE_LOOK), surely=False)
 
 
 def _empty_places(layout: Layout, on_table: Array) -> list[Array]:

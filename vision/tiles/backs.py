@@ -124,9 +124,9 @@ def _lie_on(tiles: Array, others: Array) -> Array:
 
 def _contrasts(photo: Photo, outlines: Array) -> list[float]:
     """How far the plainest mark on each face stands out. Infinite where none of the face is in the frame."""
-    pixels = photo.pixels(max(photo.size) * CROP_WIDTH / 2 / np.median(widths(outlines)))
+    pixels, scale = photo.detailed(float(np.median(widths(outlines))), CROP_WIDTH / 2)
     contrasts = []
-    for crop in straighten(pixels, outlines * np.divide(pixels.shape[1::-1], photo.size)):
+    for crop in straighten(pixels, outlines * scale):
         in_frame = cv2.erode((crop != OUT_OF_FRAME).any(axis=2).astype(np.uint8), np.ones((7, 7), np.uint8))
         face = cv2.medianBlur(crop, 3)[_PIPS][in_frame[_PIPS] > 0]
         contrasts.append(float(np.abs(face - np.median(face, axis=0)).max()) if len(face) else np.inf)

@@ -111,8 +111,7 @@ def classify(photo: Photo, detections: Detections, networks: Networks) -> list[S
 def ask_classifiers(photo: Photo, outlines: Array, networks: Networks) -> Answers:
     """Classify each outline; where that is not plain, correct the outline and look from both ends."""
     # The very smallest outlines are mostly false.
-    pixels = photo.pixels(max(photo.size) * _FULL_DETAIL / np.sort(widths(outlines))[len(outlines) // 8])
-    scale = np.divide(pixels.shape[1::-1], photo.size)
+    pixels, scale = photo.detailed(np.sort(widths(outlines))[len(outlines) // 8], _FULL_DETAIL)
     answers, moved = _ask_once(pixels, outlines * scale, networks)
     classes = softmax(answers.pip_logits)
     unclear = (classes.max(axis=1) < _PLAIN) | (moved > _SMALL_NUDGE)

@@ -34,8 +34,7 @@ class Comparer:
         """For the middle of each outline, the probabilities of clutter, of a face and of a back."""
         if not len(outlines):
             return np.empty((0, 3))
-        pixels = self.photo.pixels(max(self.photo.size) * _FULL_DETAIL / widths(self.samples).min())
-        scale = np.divide(pixels.shape[1::-1], self.photo.size)
+        pixels, scale = self.photo.detailed(widths(self.samples).min(), _FULL_DETAIL)
         places = straighten_widely(pixels, self.plane.squared(outlines) * scale)
         logits = []
         for number, samples in enumerate(self._nearest_samples(outlines)):

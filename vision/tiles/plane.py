@@ -1,5 +1,6 @@
 """The table's plane, worked out from the tiles: they are all one size, and their corners are square."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,6 +46,14 @@ class Plane:
         """From each point of the photo to each of the others, on the table, in widths."""
         offsets = mapped(points, self.overhead)[:, None] - mapped(others, self.overhead)
         return np.asarray(np.linalg.norm(offsets, axis=2))
+
+    def spread_out(self, points: Iterable[Array], apart: float) -> Array:
+        """Each point of the photo in turn, unless it lies within `apart` widths of one already kept."""
+        kept = np.empty((0, 2))
+        for point in points:
+            if (self.distances(kept, point[None]) > apart).all():
+                kept = np.vstack([kept, point])
+        return kept
 
     def from_above(self, outlines: Array) -> Array:
         """Each outline on the table, with its own place and direction but the set's size and shape."""

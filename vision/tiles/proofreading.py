@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from vision.geometry import Array, widths
-from vision.networks.encodings import FOREIGN, HIDDEN, straighten_finely
+from vision.networks.encodings import FINE_DETAIL, FOREIGN, HIDDEN, straighten_finely
 from vision.networks.runtime import softmax
 from vision.networks.session import Network
 from vision.photos.photo import Photo
@@ -14,8 +14,6 @@ from vision.tiles.plane import Plane
 
 # The proofreader knows only these classes, and cannot say that no domino lies there.
 _DOMINOES = [*range(HIDDEN), HIDDEN, FOREIGN]
-# A tile is 30 pixels wide in a fine crop.
-_FULL_DETAIL = 22
 # How much each network's log odds count. They add up to well under two, since the two often err together.
 _PIP_WEIGHT, _PROOF_WEIGHT = 0.4, 0.8
 # A less sure domino is also read from its other end, and in an outline of the set's exact shape.
@@ -40,8 +38,7 @@ def proofread(photo: Photo, dominoes: list[Sighting], plane: Plane, proofreader:
 
 def proofreader_logits(photo: Photo, outlines: Array, proofreader: Network) -> Array:
     """For each outline: the faces, then hidden, then foreign."""
-    pixels = photo.pixels(max(photo.size) * _FULL_DETAIL / widths(outlines).min())
-    scale = np.divide(pixels.shape[1::-1], photo.size)
+    pixels, scale = photo.detailed(widths(outlines).min(), FINE_DETAIL)
     return proofreader(straighten_finely(pixels, outlines * scale))[0][:, _DOMINOES]
 
 

@@ -85,9 +85,10 @@ def _refined(
     findings = conclude(photo, sightings, plane, look, networks)
     looked_at = np.empty((0, 2))
     for _ in range(_MOST_WIDE_LOOKS):
-        if not (expect and findings.tiles):
+        expected = expect(findings) if expect and findings.tiles else None
+        if expected is None or not len(expected.points):
             break
-        plane, expected = fit_plane(_whole_outlines(findings.tiles)), expect(findings)
+        plane = fit_plane(_whole_outlines(findings.tiles))
         spots = expected.points[(plane.distances(expected.points, looked_at) > _LOOKED_AT).all(axis=1)]
         faces, backs = detect_widely(photo, spots, plane, networks.detector)
         if not len(spots) or not (expected.surely or _shows_a_hand(faces, backs, findings)):

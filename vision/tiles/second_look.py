@@ -35,11 +35,7 @@ def unclear_spots(sightings: list[Sighting], plane: Plane, area: AreaMap, size: 
     points += [centres(one.outline) for one in sightings if one.cut and one.presence > _PERHAPS]
     patches = area.unexplained(outlines_of(dominoes), size)
     points += [patch.point for patch in patches if patch.at_the_frame or patch.tiles > _LARGE_PATCH]
-    spots = np.empty((0, 2))
-    for point in points:
-        if (plane.distances(spots, point[None]) > _SAME_SPOT).all():
-            spots = np.vstack([spots, point])
-    return spots[:_MOST_SPOTS]
+    return plane.spread_out(points, _SAME_SPOT)[:_MOST_SPOTS]
 
 
 def detect_round(photo: Photo, spots: Array, plane: Plane, detector: Network) -> Detections:

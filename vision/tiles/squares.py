@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Array, axes, centres, from_axes, in_tile_frame, widths
-from vision.networks.encodings import straighten_finely
+from vision.networks.encodings import FINE_DETAIL, straighten_finely
 from vision.photos.photo import Photo
 from vision.tiles.classify import Sighting, outlines_of
 from vision.tiles.plane import Plane
@@ -16,7 +16,7 @@ _LONGEST = 2.3
 # As shares of a tile's width and length: how far the middle of the square's other tile lies from its own.
 _SIDE_BY_SIDE = (1.2, 0.1)
 # A tile is 30 pixels wide in a fine crop. A bar lies within this many of its middle, and is at most as thick.
-_FULL_DETAIL, _BAR_PIXELS = 22, 4
+_BAR_PIXELS = 4
 # As a share of a face's brightness. A fainter line is no bar.
 _FAINTEST_BAR = 0.08
 # As a share of the set's usual bar: a tile with less has none, and a seam with more could be one.
@@ -34,8 +34,8 @@ def with_squares_checked(photo: Photo, tiles: list[Sighting], plane: Plane) -> l
     pairs = np.argwhere(np.triu(side_by_side, 1))
     if plane.length > _LONGEST or not len(pairs):
         return tiles
-    pixels = photo.pixels(max(photo.size) * _FULL_DETAIL / widths(outlines).min())
-    outlines = outlines * np.divide(pixels.shape[1::-1], photo.size)
+    pixels, scale = photo.detailed(widths(outlines).min(), FINE_DETAIL)
+    outlines = outlines * scale
     bars = _bars(pixels, outlines)
     # Three tiles in four must show one.
     usual = np.percentile(bars, 25)

@@ -56,8 +56,9 @@ def blurred_rows(
     networks: Networks,
     comparer: Comparer | None,
 ) -> list[Unread]:
-    points = _points_of(patches[:_MOST_PATCHES])
-    totals = (plane.distances(points, points) < _NEARBY) @ [patch.tiles for patch in patches[:_MOST_PATCHES]]
+    patches = patches[:_MOST_PATCHES]
+    points = _points_of(patches)
+    totals = (plane.distances(points, points) < _NEARBY) @ [patch.tiles for patch in patches]
     large = np.flatnonzero(totals > _TOO_SMALL)
     if not len(large):
         return []
