@@ -1,6 +1,7 @@
 """What each network saw in a photo, for a person who wants to know why it was read as it was."""
 
 from dataclasses import dataclass
+from time import perf_counter
 from typing import Literal
 
 import numpy as np
@@ -10,12 +11,9 @@ from vision.geometry import Array, gaps
 from vision.networks.encodings import RED_COUNTS, straighten
 from vision.networks.runtime import Networks
 from vision.photos.photo import Photo
-from vision.pipeline import Examination, round_from
-from vision.stopwatch import Stopwatch
+from vision.pipeline import Examination, examine_round
 from vision.table.arrangement import arrange
-from vision.table.expectations import expected_tiles
 from vision.tiles.classify import Sighting, outlines_of
-from vision.tiles.search import find_tiles
 
 CLASS_NAMES = (*map(str, FACES), "hidden", "not-a-tile", "foreign", "back", "blurred")
 _LIKELIEST = 3
@@ -46,10 +44,10 @@ class Inspection:
 
 
 def inspect_photo(photo: Photo, networks: Networks) -> Inspection:
-    findings = find_tiles(photo, networks, expected_tiles)
-    watch = Stopwatch()
-    examination = round_from([findings])
-    watch.lap("lay-out")
+    start = perf_counter()
+    examination = examine_round([photo], networks)
+    [findings] = examination.findings
+    seconds = findings.seconds | {"lay-out": perf_counter() - start - sum(findings.seconds.values())}
     finds = [_find("tile", one, photo) for one in findings.tiles]
     finds += [_find("foreign", one, photo) for one in findings.foreign]
     finds += [_find("rejected", one, photo) for one in findings.rejected]
@@ -57,7 +55,6 @@ def inspect_photo(photo: Photo, networks: Networks) -> Inspection:
     if findings.plane and findings.tiles:
         between = gaps(findings.plane.from_above(outlines_of(findings.tiles)))
     unread = [point for _, point in arrange([findings]).unread]
-    seconds = findings.seconds | watch.seconds
     return Inspection(examination, finds, findings.backs.outlines, unread, findings.painted, between, seconds)
 
 

@@ -1,9 +1,10 @@
 """The way a photo goes, once it is open: find its tiles, name them, lay them out, and say what is unclear."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vision.geometry import Array
+from vision.networks.mirroring import can_be_mirrored, with_mirrors
 from vision.networks.runtime import Networks
 from vision.photos.errors import photo_named
 from vision.photos.photo import Photo
@@ -14,6 +15,7 @@ from vision.table.expectations import expected_tiles
 from vision.table.matters import Locator, looks_like_a_round, matters_of
 from vision.table.naming import name_as_one_set, name_each
 from vision.table.readings import Reading, SeenTile, seen_tile
+from vision.table.rereading import loses_tiles, worth_rereading
 from vision.tiles.findings import Findings
 from vision.tiles.search import find_tiles
 
@@ -40,7 +42,22 @@ def examine_round(photos: Sequence[Photo], networks: Networks) -> Examination:
     for number, photo in enumerate(photos):
         with photo_named(number, len(photos)):
             findings.append(find_tiles(photo, networks, expected_tiles))
+    examination = round_from(findings)
+    in_doubt = worth_rereading(findings, examination.matters)
+    if not in_doubt or not can_be_mirrored(networks):
+        return examination
+    for number in in_doubt:
+        with photo_named(number, len(photos)):
+            findings[number] = _reread(photos[number], findings[number], networks)
     return round_from(findings)
+
+
+def _reread(photo: Photo, first: Findings, networks: Networks) -> Findings:
+    second = find_tiles(photo, with_mirrors(networks), expected_tiles)
+    refining = first.seconds["refine"] + sum(second.seconds.values())
+    return replace(
+        first if loses_tiles(first, second) else second, seconds=first.seconds | {"refine": refining}
+    )
 
 
 def round_from(findings: Sequence[Findings]) -> Examination:

@@ -115,3 +115,13 @@ def nudge_between(outlines: Array, targets: Array) -> Array:
     shift = centres(targets) - centres(outlines)
     moves = np.concatenate([shift[:, None], axes(targets) - axes(outlines)], axis=1)
     return np.asarray(moves @ np.linalg.inv(axes(outlines))).reshape(-1, 6)
+
+
+def mirrored_nudges(nudges: Array, across: int, along: int) -> Array:
+    """For the crops' mirror images. `across` is -1 where left and right are swapped, and so for `along`."""
+    return nudges * np.array([across, along, 1, across * along, across * along, 1], np.float32)
+
+
+def mirrored_codes(codes: Array, across: int, along: int) -> Array:
+    """The same for the detector's cells: each one's offset to a tile's centre, and its encoded axes."""
+    return codes * np.array([across, along, 1, 1, across * along, 1, 1, across * along], np.float32)

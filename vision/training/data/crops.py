@@ -13,6 +13,7 @@ from vision.networks.encodings import (
     HIDDEN,
     NOT_A_TILE,
     RED_CLASS,
+    mirrored_nudges,
     nudge,
     nudge_between,
     straighten,
@@ -58,8 +59,8 @@ def crop_batches(
 def mirrored(rng: Generator, crops: Crops) -> Crops:
     """The crops flipped left to right, top to bottom, or both."""
     across, along = pick(rng, [(-1, 1), (1, -1), (-1, -1)])
-    signs = np.array([across, along, 1, across * along, across * along, 1], np.float32)
-    flipped = crops._replace(pixels=crops.pixels[:, ::along, ::across], nudges=crops.nudges * signs)
+    nudges = mirrored_nudges(crops.nudges, across, along)
+    flipped = crops._replace(pixels=crops.pixels[:, ::along, ::across], nudges=nudges)
     return Crops(*map(np.ascontiguousarray, flipped))
 
 
