@@ -1,15 +1,23 @@
-"""What the proofreader is taught."""
+"""What the proofreader, the scout and the sentry are taught."""
+
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from scorer.tiles import FACES
-from vision.networks.encodings import HIDDEN
+from vision.networks.encodings import BACK, FACE_DOWN_HAND, FACE_UP_HAND, HIDDEN, SCOUT_CELL
 from vision.networks.runtime import load_networks
 from vision.training.data.fine_crops import MAP_CELL, Exercise, exercises_in, fine_batches
+from vision.training.data.hand_views import hand_batches, mirrored
 from vision.training.data.store import load_scenes, save_scenes
+from vision.training.data.strips import strip_batches, survey
 from vision.training.render.drills import scene_of_faces
 from vision.training.render.finishes import Finish
+from vision.training.render.hands import scene_of_hands
+from vision.training.render.light import to_jpeg
+from vision.training.render.paint import polygon
+from vision.training.render.practice import SIDE, practice_scene
 from vision.training.render.scene import shoot
 from vision.training.render.stage import Camera
 from vision.training.render.tileset import TileSet
@@ -39,3 +47,37 @@ def test_stored_scenes_give_each_face_with_its_own_number_of_pips(tmp_path):
         # Both halves of a crossed 3:3 draw its middle pair.
         places = {(round(x, 2), round(y, 2)) for x, y in scene.pips[tile].tolist() if not np.isnan(x)}
         assert len(places) == FACES[due].high + FACES[due].low
+
+
+def as_silhouettes(scene, side):
+    """Its faces white and all else black, so that a cell's pixels say what it should be taught."""
+    pixels = np.zeros((side, side, 3), np.uint8)
+    for outline in scene.outlines[scene.labels != BACK]:
+        polygon(pixels, outline, np.full(3, 255))
+    return replace(scene, jpeg=to_jpeg(pixels, 95))
+
+
+def share_that_shows_a_face(views, kind):
+    count, height, width, _ = views.pixels[:, 1:].shape
+    cells = views.pixels[:, 1:].reshape(count, height // SCOUT_CELL, SCOUT_CELL, width // SCOUT_CELL, -1)
+    chosen = (views.classes == kind) & (views.weights > 0)
+    assert chosen.sum() > 20
+    return (cells.max(axis=(2, 4)).reshape(count, -1)[chosen] > 150).mean()
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_the_scout_is_taught_each_hand_where_it_lies(flip):
+    rng = np.random.default_rng(1)
+    scenes = [as_silhouettes(scene_of_hands(rng), 1200) for _ in range(4)]
+    views = next(hand_batches(rng, scenes, 48))
+    views = mirrored(views) if flip else views
+    # Some hands are faded, and some of their cells lie between two groups.
+    assert share_that_shows_a_face(views, FACE_UP_HAND) > 0.5
+    assert share_that_shows_a_face(views, FACE_DOWN_HAND) < 0.02
+
+
+def test_the_sentry_is_taught_each_end_where_it_lies():
+    rng = np.random.default_rng(1)
+    scenes = list(survey(as_silhouettes(practice_scene(rng), SIDE) for _ in range(12)))
+    views = next(strip_batches(rng, scenes, 240))
+    assert share_that_shows_a_face(views, FACE_UP_HAND) > 0.85

@@ -2,7 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from time import perf_counter
 
+import numpy as np
+
+from scorer.rounds import HAND_SIZE, TABLE_SIZE
 from vision.geometry import Array
 from vision.networks.mirroring import can_be_mirrored, with_mirrors
 from vision.networks.runtime import Networks
@@ -16,8 +20,13 @@ from vision.table.matters import Locator, looks_like_a_round, matters_of
 from vision.table.naming import name_as_one_set, name_each
 from vision.table.readings import Reading, SeenTile, seen_tile
 from vision.table.rereading import loses_tiles, worth_rereading
+from vision.table.strays import without_strays
+from vision.tiles.classify import outlines_of
 from vision.tiles.findings import Findings
+from vision.tiles.scouting import map_ends, map_hands
 from vision.tiles.search import find_tiles
+
+_SMALLEST_ROUND = TABLE_SIZE + 2 * HAND_SIZE
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,7 @@ def examine_round(photos: Sequence[Photo], networks: Networks) -> Examination:
     findings = []
     for number, photo in enumerate(photos):
         with photo_named(number, len(photos)):
-            findings.append(find_tiles(photo, networks, expected_tiles))
+            findings.append(_search(photo, networks))
     examination = round_from(findings)
     in_doubt = worth_rereading(findings, examination.matters)
     if not in_doubt or not can_be_mirrored(networks):
@@ -52,8 +61,20 @@ def examine_round(photos: Sequence[Photo], networks: Networks) -> Examination:
     return round_from(findings)
 
 
+def _search(photo: Photo, networks: Networks) -> Findings:
+    found = find_tiles(photo, networks, expected_tiles)
+    if networks.scout is None or found.plane is None or len(found.tiles) < _SMALLEST_ROUND:
+        return found
+    start, tiles = perf_counter(), outlines_of(found.tiles)
+    hints = np.concatenate([found.backs.outlines, outlines_of(found.rejected)])
+    hand_map = map_hands(photo, tiles, hints, found.plane, networks.scout)
+    end_map = map_ends(photo, tiles, found.plane, networks.sentry) if networks.sentry else None
+    seconds = found.seconds | {"refine": found.seconds["refine"] + perf_counter() - start}
+    return without_strays(replace(found, hand_map=hand_map, end_map=end_map, seconds=seconds))
+
+
 def _reread(photo: Photo, first: Findings, networks: Networks) -> Findings:
-    second = find_tiles(photo, with_mirrors(networks), expected_tiles)
+    second = _search(photo, with_mirrors(networks))
     refining = first.seconds["refine"] + sum(second.seconds.values())
     return replace(
         first if loses_tiles(first, second) else second, seconds=first.seconds | {"refine": refining}

@@ -31,6 +31,17 @@ _TILE_IN_WIDE_CROP = np.array([13.0, 30.0])
 # Its classes say what lies in the middle of the first.
 ON_CLUTTER, ON_A_FACE, ON_A_BACK = range(3)
 
+# The scout sees the table from overhead with tiles this many pixels wide, and answers for larger cells.
+SCOUT_LOOK, SCOUT_CELL = 8, 16
+# Its classes say what the cell lies on. A hand counts whether or not it can be read.
+NO_HAND, FACE_UP_HAND, FACE_DOWN_HAND = range(3)
+# The sentry is a second scout, for the end of a hand. It sees a strip along the frame, with tiles this wide.
+# The frame runs through this row, with the photo above it.
+SENTRY_LOOK, STRIP_FRAME = 16, 42
+STRIP_WIDTH, STRIP_HEIGHT = 80, 48
+# Points spread over a face.
+_FACE_SPOTS = np.dstack(np.meshgrid(np.linspace(-0.4, 0.4, 5), np.linspace(-0.45, 0.45, 9))).reshape(-1, 2)
+
 # The pip classifier's classes: the 21 faces, then these.
 HIDDEN = len(FACES)  # a face-up domino that is partly covered, or cut by the frame
 NOT_A_TILE = HIDDEN + 1
@@ -50,6 +61,18 @@ def brighten(pixels: Array) -> Array:
     counts = np.bincount(pixels[::5, ::5].ravel(), minlength=256).cumsum()
     highlight = int(np.searchsorted(counts, 0.997 * counts[-1]))
     return pixels if highlight > 200 else cv2.convertScaleAbs(pixels, alpha=220 / max(highlight, 30))
+
+
+def colour_of_set(pixels: Array, outlines: Array) -> Array:
+    """The usual colour of these tiles' faces."""
+    spots = (centres(outlines)[:, None] + _FACE_SPOTS @ axes(outlines)).reshape(-1, 2)
+    columns, rows = spots.clip(0, np.array(pixels.shape[1::-1]) - 1).astype(int).T
+    return np.asarray(np.median(pixels[rows, columns], axis=0).astype(np.uint8))
+
+
+def below_a_swatch(pixels: Array, colour: Array) -> Array:
+    """What the scout takes: a view, with a row of the set's colour on top."""
+    return np.vstack([np.broadcast_to(colour, (1, pixels.shape[1], 3)), pixels])
 
 
 def encode_axes(tile_axes: Array) -> Array:

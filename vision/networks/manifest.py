@@ -13,7 +13,8 @@ FORMAT = 1
 MANIFEST, CALIBRATION = "manifest.json", "calibration.json"
 NETWORK_FILES = ("detector.onnx", "pips.onnx", "colour.onnx")
 # A folder may do without these, and then asks about more things that are no tiles, and more faces.
-CLUTTER_FILE, PROOFREADER_FILE = OPTIONAL_FILES = ("clutter.onnx", "proofreader.onnx")
+OPTIONAL_FILES = ("clutter.onnx", "proofreader.onnx", "scout.onnx", "sentry.onnx")
+CLUTTER_FILE, PROOFREADER_FILE, SCOUT_FILE, SENTRY_FILE = OPTIONAL_FILES
 _TILE_PIXELS = (8, 128)
 _LARGEST_CALIBRATION = 100
 

@@ -15,10 +15,14 @@ from vision.networks.encodings import (
     CLASS_COUNT,
     CROP_HEIGHT,
     CROP_WIDTH,
+    FACE_DOWN_HAND,
     FINE_HEIGHT,
     FINE_WIDTH,
     ON_A_BACK,
     RED_COUNTS,
+    SCOUT_CELL,
+    STRIP_HEIGHT,
+    STRIP_WIDTH,
     WIDE_HEIGHT,
     WIDE_WIDTH,
 )
@@ -28,6 +32,8 @@ from vision.networks.manifest import (
     CLUTTER_FILE,
     NETWORK_FILES,
     PROOFREADER_FILE,
+    SCOUT_FILE,
+    SENTRY_FILE,
     Calibration,
     Manifest,
     check_unchanged,
@@ -46,7 +52,9 @@ _BLANK_VIEW = np.zeros((1, 4 * CELL, 4 * CELL, 3), np.uint8)
 _BLANK_CROP = np.zeros((1, CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
 _BLANK_WIDE_CROPS = np.zeros((1, 2 * WIDE_HEIGHT, WIDE_WIDTH, 3), np.uint8)
 _BLANK_FINE_CROP = np.zeros((1, FINE_HEIGHT, FINE_WIDTH, 3), np.uint8)
-_CELLS = 16
+_BLANK_SCOUT_VIEW = np.zeros((1, 1 + 4 * SCOUT_CELL, 4 * SCOUT_CELL, 3), np.uint8)
+_BLANK_STRIPS = np.zeros((2, 1 + STRIP_HEIGHT, STRIP_WIDTH, 3), np.uint8)
+_CELLS, _STRIP_CELLS = 16, STRIP_HEIGHT * STRIP_WIDTH // SCOUT_CELL**2
 
 
 @dataclass(frozen=True)
@@ -57,6 +65,8 @@ class Networks:
     calibration: Calibration
     clutter: Network | None = None
     proofreader: Network | None = None
+    scout: Network | None = None
+    sentry: Network | None = None
 
 
 def sigmoid(logits: Array) -> Array:
@@ -86,14 +96,22 @@ def load_networks(folder: Path | None = None, threads: int = MOST_THREADS) -> Ne
 def _load(folder: Path, threads: int, _versions: object) -> Networks:
     manifest, calibration = read_manifest(folder), read_calibration(folder)
     detector, pips, colour = (folder / name for name in NETWORK_FILES)
-    clutter, proofreader = folder / CLUTTER_FILE, folder / PROOFREADER_FILE
+
+    def optional(file: str, role: str, blank: Array, answer: tuple[int, ...]) -> Network | None:
+        path = folder / file
+        return _checked(path, _open(path, threads), manifest, role, blank, answer) if path.exists() else None
+
     return Networks(
         _detector(detector, _open(detector, threads), manifest),
         _pips(pips, _open(pips, threads), manifest),
-        _colour(colour, _open(colour, threads), manifest),
+        _checked(
+            colour, _open(colour, threads), manifest, "colour classifier", _BLANK_CROP, (len(RED_COUNTS),)
+        ),
         calibration,
-        _clutter(clutter, _open(clutter, threads), manifest) if clutter.exists() else None,
-        _proofreader(proofreader, _open(proofreader, threads), manifest) if proofreader.exists() else None,
+        optional(CLUTTER_FILE, "clutter classifier", _BLANK_WIDE_CROPS, (ON_A_BACK + 1,)),
+        optional(PROOFREADER_FILE, "proofreader", _BLANK_FINE_CROP, (CLASS_COUNT,)),
+        optional(SCOUT_FILE, "scout", _BLANK_SCOUT_VIEW, (_CELLS, FACE_DOWN_HAND + 1)),
+        optional(SENTRY_FILE, "sentry", _BLANK_STRIPS, (_STRIP_CELLS, FACE_DOWN_HAND + 1)),
     )
 
 
@@ -126,23 +144,11 @@ def _pips(path: Path, session: Session, manifest: Manifest) -> Network:
     return partial(released_pips, session) if is_released else session
 
 
-def _colour(path: Path, session: Session, manifest: Manifest) -> Network:
-    with _blamed(f"{path} is not a colour classifier"):
-        _answer_shape(session, _BLANK_CROP, (len(RED_COUNTS),))
-    check_unchanged(path, manifest)
-    return session
-
-
-def _clutter(path: Path, session: Session, manifest: Manifest) -> Network:
-    with _blamed(f"{path} is not a clutter classifier"):
-        _answer_shape(session, _BLANK_WIDE_CROPS, (ON_A_BACK + 1,))
-    check_unchanged(path, manifest)
-    return session
-
-
-def _proofreader(path: Path, session: Session, manifest: Manifest) -> Network:
-    with _blamed(f"{path} is not a proofreader"):
-        _answer_shape(session, _BLANK_FINE_CROP, (CLASS_COUNT,))
+def _checked(
+    path: Path, session: Session, manifest: Manifest, role: str, blank: Array, answer: tuple[int, ...]
+) -> Network:
+    with _blamed(f"{path} is not a {role}"):
+        _answer_shape(session, blank, answer)
     check_unchanged(path, manifest)
     return session
 

@@ -7,19 +7,17 @@ import numpy as np
 
 from scorer.tiles import FULL_SET
 from vision.geometry import Array, centres, mapped, overhang
-from vision.table.face_down import face_down_hands, with_backs_as_stand_ins
+from vision.table.face_down import with_backs_as_stand_ins
 from vision.table.groups import Hand
 from vision.table.layout import Fault, Layout, lay_out
 from vision.table.seating import seat
+from vision.table.signs import signs_in
 from vision.table.spacing import Spacing, Tiles
-from vision.table.vacancies import Seats, seats_of
+from vision.table.vacancies import seats_of
 from vision.tiles.classify import outlines_of
 from vision.tiles.findings import Findings
 from vision.tiles.plane import Plane
 from vision.tiles.unread import BESIDE
-
-# In log odds: the most that its place adds to a sign of unread tiles, or takes from it.
-_VACANCY_WEIGHT = 2
 
 
 @dataclass
@@ -57,7 +55,7 @@ def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_t
         layout = with_backs_as_stand_ins(layout, spacing, findings, findings.plane)
     hands, arrangement.clockwise = seat(layout, outlines, findings.plane)
     seats = seats_of(layout, mapped(centres(outlines), findings.plane.overhead), arrangement.clockwise)
-    unread = _unread_points(findings, findings.plane, seats)
+    unread, face_down = signs_in(findings, findings.plane, spacing, seats)
     # Where the whole set is read, none of it is spare.
     if len(outlines) != len(FULL_SET):
         layout.faults += _hands_beside(unread, layout, outlines, findings.plane)
@@ -65,7 +63,6 @@ def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_t
     arrangement.hands += [tuple(map(renumbered, hand)) for hand in hands]
     arrangement.loose += renumbered(layout.loose)
     arrangement.faults += [Fault(code, renumbered(tiles)) for code, tiles in layout.faults]
-    face_down = face_down_hands(findings.backs, outlines, findings.plane, spacing, seats)
     arrangement.face_down += [(photo, point) for point in face_down]
     if arrangement.table and layout.table:
         arrangement.loose += renumbered(layout.table)
@@ -74,19 +71,9 @@ def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_t
         arrangement.table += renumbered(layout.table)
 
 
-def _unread_points(findings: Findings, plane: Plane, seats: Seats | None) -> Array:
-    """The signs of unread tiles that are worth a question, where they lie."""
-    points = []
-    for point, evidence in findings.unread:
-        vacancy = seats.vacancy(mapped(point, plane.overhead)) if seats else 0
-        if evidence + _VACANCY_WEIGHT * vacancy > 0:
-            points.append(point)
-    return np.array(points).reshape(-1, 2)
-
-
-def _hands_beside(unread: Array, layout: Layout, outlines: Array, plane: Plane) -> list[Fault]:
+def _hands_beside(unread: list[Array], layout: Layout, outlines: Array, plane: Plane) -> list[Fault]:
     """Such a hand may lack the unread tile, and be whole only because a spare lies near it."""
-    beside = plane.distances(centres(outlines), unread) < BESIDE
+    beside = plane.distances(centres(outlines), np.reshape(unread, (-1, 2))) < BESIDE
     at_fault = {tile for fault in layout.faults for tile in fault.tiles}
     hands = [sum(hand, ()) for hand in layout.hands]
     return [

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,11 +38,18 @@ _ROUGHLY_ALIGNED = 0.3
 # At a vacant seat, any two groups will do if they are well aligned. The seams of the rest may not show.
 _VACANT, _WELL_ALIGNED = 0.7, 0.55
 _BEYOND_A_LOST_GROUP = 0.3
+# A group of three can pass for four.
+_SHORTEST_ROW = 5
+
+
+class FaceDownHand(NamedTuple):
+    point: Array
+    exact: bool  # whether its backs lie in just a hand's three groups
 
 
 def face_down_hands(
     backs: Detections, tiles: Array, plane: Plane, table: Spacing, seats: Seats | None = None
-) -> list[Array]:
+) -> list[FaceDownHand]:
     """Where backs lie in groups, spaced as the face-up hands are. Spares lie in a row or a heap."""
     backs = backs.where(_within_the_table(backs.outlines, tiles, plane))
     if len(backs.scores) < 2:
@@ -51,18 +59,32 @@ def face_down_hands(
     hands = _hands_by_shape(backs.scores, middles, spacing, table, seats)
     if seats and not hands:
         hands = _parts_at_vacant_seats(middles, spacing, table, seats)
-    return [centres(backs.outlines[list(hand)]).mean(axis=0) for hand in hands]
+    return [
+        FaceDownHand(centres(backs.outlines[list(hand)]).mean(axis=0), _is_exact(hand, spacing, table))
+        for hand in hands
+    ]
+
+
+def rows_of_spares(backs: Array, plane: Plane, table: Spacing) -> Array:
+    """The middles of the backs that lie together in too large a number for a group of a hand."""
+    if not len(backs):
+        return np.empty((0, 2))
+    groups = Spacing(plane.from_above(backs)).clusters(range(len(backs)), table.group_limit)
+    return centres(backs[[back for group in groups if len(group) >= _SHORTEST_ROW for back in group]])
+
+
+def _is_exact(backs: Tiles, spacing: Spacing, table: Spacing) -> bool:
+    return sorted(map(len, spacing.clusters(backs, table.group_limit))) == list(GROUP_SIZES)
 
 
 def _hands_by_shape(
     beliefs: Array, middles: Array, spacing: Spacing, table: Spacing, seats: Seats | None
 ) -> list[Tiles]:
     def lies_as_a_hand(backs: Tiles) -> bool:
-        sizes = sorted(map(len, spacing.clusters(backs, table.group_limit)))
-        if seats is None or sizes == list(GROUP_SIZES):
+        if seats is None or _is_exact(backs, spacing, table):
             return True
-        places = middles[list(backs)]
-        likely = len(sizes) >= len(GROUP_SIZES) or seats.vacancy(places.mean(axis=0)) > _VACANT
+        places, groups = middles[list(backs)], spacing.clusters(backs, table.group_limit)
+        likely = len(groups) >= len(GROUP_SIZES) or seats.vacancy(places.mean(axis=0)) > _VACANT
         return likely and seats.alignment(places) > _ROUGHLY_ALIGNED
 
     numbers = range(len(beliefs))

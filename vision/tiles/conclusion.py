@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from vision.geometry import Array
 from vision.networks.runtime import Networks
 from vision.photos.photo import Photo
 from vision.tiles.backs import find_backs, without_cut_backs
@@ -22,15 +23,18 @@ _SURELY_A_DOMINO = 0.9
 
 
 def conclude(
-    photo: Photo, sightings: list[Sighting], plane: Plane, look: Look, networks: Networks
+    photo: Photo, sightings: list[Sighting], plane: Plane, look: Look, networks: Networks, gaps: Array
 ) -> Findings:
-    """`look` is the overhead one, which has the backs and the area map."""
+    """`look` is the overhead one, which has the backs and the area map.
+
+    `gaps` are points near which a tile is known to be lacking.
+    """
     sightings = without_cut_backs(photo, sightings)
     dominoes = select(sightings, plane, photo.size)
     if comparer := comparer_for(photo, dominoes, plane, networks.clutter):
         sightings = comparer.weighed(sightings)
         if networks.proofreader:
-            sightings = vouched(sightings, comparer, networks.proofreader)
+            sightings = vouched(sightings, comparer, networks.proofreader, gaps)
         dominoes = select(sightings, plane, photo.size)
     # Playing cards can half pass for tiles. Where there is a set, some tile of it does better.
     if all(one.presence < _SURELY_A_DOMINO for one in dominoes):

@@ -82,8 +82,8 @@ def _refined(
         plane = fit_plane(_whole_outlines(select(sightings, plane, photo.size) or sightings))
     sightings = with_unclear_ones_squared(photo, sightings, plane, look.area, networks)
     sightings = with_neighbours_tried(photo, sightings, plane, look.area, networks)
-    findings = conclude(photo, sightings, plane, look, networks)
-    looked_at = np.empty((0, 2))
+    looked_at = gaps = np.empty((0, 2))
+    findings = conclude(photo, sightings, plane, look, networks, gaps)
     for _ in range(_MOST_WIDE_LOOKS):
         expected = expect(findings) if expect and findings.tiles else None
         if expected is None or not len(expected.points):
@@ -94,10 +94,12 @@ def _refined(
         if not len(spots) or not (expected.surely or _shows_a_hand(faces, backs, findings)):
             break
         looked_at = np.vstack([looked_at, spots])
+        if expected.surely:
+            gaps = np.vstack([gaps, spots])
         look = replace(look, face_down=joined([backs.where(backs.scores > _FIRM_SCORE), look.face_down]))
         sightings = _with_detections(photo, sightings, faces, networks)
         sightings = with_unclear_ones_squared(photo, sightings, plane, look.area, networks)
-        findings = conclude(photo, sightings, plane, look, networks)
+        findings = conclude(photo, sightings, plane, look, networks, gaps)
     return sightings, findings
 
 

@@ -1,12 +1,22 @@
 """The copies of a photo that the detector searches. Each shows the frame, with plain grey beyond it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from vision.geometry import UNIT_CORNERS, Array, between_pixel_middles, mapped, widths
-from vision.networks.encodings import CELL, OUT_OF_FRAME, SIDE_STEP, brighten
+from vision.geometry import UNIT_CORNERS, Array, between_pixel_middles, centres, mapped, widths
+from vision.networks.encodings import (
+    CELL,
+    OUT_OF_FRAME,
+    SENTRY_LOOK,
+    SIDE_STEP,
+    STRIP_FRAME,
+    STRIP_HEIGHT,
+    STRIP_WIDTH,
+    brighten,
+)
 from vision.photos.photo import Photo
 from vision.tiles.plane import Plane
 
@@ -18,6 +28,8 @@ _OVERHEAD_REACH = 22
 _HINT_REACH, _ROUND_A_HINT = 10, 3
 # Room for the middle of a tile that the frame cuts.
 _BEYOND_THE_FRAME = 0.8
+# In tile widths, from the nearest known tile: how far along the frame the end of a hand is looked for.
+_FRAME_REACH, _POINTS_A_SIDE = 28, 100
 
 
 class View(NamedTuple):
@@ -63,6 +75,33 @@ def window_view(photo: Photo, plane: Plane, spot: Array, side: int, tile_pixels:
     to_window = np.vstack([np.column_stack([linear, pixels / 2 - linear @ middle]), [0, 0, 1]])
     tile_width = float(widths(plane.turned_about(spot[None], ways=1)[0]))
     return _warped(photo, to_window @ plane.overhead, [pixels, pixels], tile_pixels / tile_width)
+
+
+def frame_views(photo: Photo, plane: Plane, tiles: Array) -> Iterator[View]:
+    """As from above, a strip along each side of the frame that lies within reach of the tiles."""
+    corners, middle = (UNIT_CORNERS + 0.5) * photo.size, mapped(tiles, plane.overhead).mean(axis=(0, 1))
+    detail = SENTRY_LOOK / float(np.percentile(widths(tiles), 20))
+    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+        side = np.linspace(start, end, _POINTS_A_SIDE)
+        in_reach = plane.distances(side, centres(tiles)).min(axis=1) < _FRAME_REACH
+        if in_reach.sum() < 2:
+            continue
+        first, last = mapped(side[in_reach][[0, -1]], plane.overhead)
+        length = float(np.linalg.norm(last - first))
+        along = (last - first) / length
+        outwards = along[::-1] * (1, -1)
+        outwards *= np.sign(outwards @ (first - middle))
+        linear = np.array([along, outwards]) * SENTRY_LOOK
+        shift = (STRIP_WIDTH / 2, STRIP_FRAME) - linear @ first
+        to_view = np.vstack([np.column_stack([linear, shift]), [0, 0, 1]]) @ plane.overhead
+        yield _warped(photo, to_view, [int(length * SENTRY_LOOK + 1.5 * STRIP_WIDTH), STRIP_HEIGHT], detail)
+
+
+def with_margin(view: View, margin: int) -> View:
+    pixels = cv2.copyMakeBorder(
+        view.pixels, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=OUT_OF_FRAME
+    )
+    return View(pixels, view.to_photo @ np.array([[1, 0, -margin], [0, 1, -margin], [0, 0, 1]]))
 
 
 def _warped(photo: Photo, to_view: Array, size: list[int], detail: float) -> View:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.geometry import centres
+from vision.geometry import Array, centres
 from vision.networks.encodings import HIDDEN, ON_A_FACE
 from vision.networks.runtime import softmax
 from vision.networks.session import Network
@@ -21,18 +21,31 @@ _PLAINLY_PRESENT, _AMPLE_EVIDENCE = 0.97, 3
 _MOST_MISFIT = 0.35
 # The proofreader calls almost any clutter a hidden tile. It reads dice, but they are unlike the set.
 _LEGIBLE, _ALIKE = 0.995, 0.9
+# Within this many widths of a heap that lacks a tile, a thing of the set's very shape is far likelier that
+# tile than clutter. So less will do there. Its face is still asked about unless it is sure.
+_NEAR_A_GAP, _MOST_MISFIT_IN_A_GAP = 9, 0.12
+_LEGIBLE_IN_A_GAP, _ALIKE_IN_A_GAP = 0.85, 0.1
 
 
-def vouched(sightings: list[Sighting], comparer: Comparer, proofreader: Network) -> list[Sighting]:
-    """The same sightings. Those that look like the set, and that both readers name alike, are present."""
+def vouched(
+    sightings: list[Sighting], comparer: Comparer, proofreader: Network, gaps: Array
+) -> list[Sighting]:
+    """The same sightings. Those that look like the set, and that both readers name alike, are present.
+
+    `gaps` are points near which a tile is known to be lacking.
+    """
     in_question = _in_question(sightings, comparer)
     if not in_question:
         return sightings
     outlines = comparer.plane.squared(outlines_of(in_question))
     odds = softmax(proofreader_logits(comparer.photo, outlines, proofreader))
     pips_faces = [one.faces.argmax() for one in in_question]
-    legible = np.flatnonzero(odds[np.arange(len(odds)), pips_faces] > _LEGIBLE)
-    alike = comparer.odds_at(outlines[legible])[:, ON_A_FACE] > _ALIKE
+    in_a_gap = (comparer.plane.distances(centres(outlines), gaps) < _NEAR_A_GAP).any(axis=1)
+    in_a_gap &= comparer.plane.misfits(outlines_of(in_question)) < _MOST_MISFIT_IN_A_GAP
+    agreement = odds[np.arange(len(odds)), pips_faces]
+    legible = np.flatnonzero(agreement > np.where(in_a_gap, _LEGIBLE_IN_A_GAP, _LEGIBLE))
+    likeness = comparer.odds_at(outlines[legible])[:, ON_A_FACE]
+    alike = likeness > np.where(in_a_gap[legible], _ALIKE_IN_A_GAP, _ALIKE)
     sound = [in_question[number] for number in legible[alike]]
     return [_surely_present(one) if one in sound else one for one in sightings]
 

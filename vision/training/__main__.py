@@ -16,8 +16,8 @@ from vision.training.environment import WORKER_ENVIRONMENT
 # Training pauses at these shares of its steps to collect the detector's mistakes.
 _PAUSES = (0.02, 0.45)
 _SCENES_A_CALIBRATION_SCENE = 10
-# Scenes of their own, for each step of the clutter classifier and of the proofreader.
-_LOOKALIKES_A_STEP, _FACES_A_STEP = 0.375, 2.38
+# Scenes of their own, for each step of the clutter classifier, the proofreader and the scout.
+_LOOKALIKES_A_STEP, _FACES_A_STEP, _TABLES_A_STEP = 0.375, 2.38, 0.48
 
 
 def main() -> None:
@@ -41,6 +41,8 @@ def main() -> None:
     parser.add_argument("--classifier-steps", type=int, default=26000, help="of 80 crops each")
     parser.add_argument("--clutter-steps", type=int, default=16000, help="of 96 pairs of crops each")
     parser.add_argument("--proofreader-steps", type=int, default=21000, help="of 64 crops each")
+    parser.add_argument("--scout-steps", type=int, default=27000, help="of 12 windows each")
+    parser.add_argument("--sentry-steps", type=int, default=13000, help="of 48 strips each")
     options = parser.parse_args()
     _keep_recipe(options)
     os.environ.update(WORKER_ENVIRONMENT)
@@ -67,6 +69,8 @@ def _train(options: argparse.Namespace) -> None:
         train_clutter,
         train_detector,
         train_proofreader,
+        train_scout,
+        train_sentry,
     )
 
     def render(stream: Stream, count: int) -> list[Path]:
@@ -98,10 +102,13 @@ def _train(options: argparse.Namespace) -> None:
     calibrate(models, render(Stream.CALIBRATION, options.scenes // _SCENES_A_CALIBRATION_SCENE))
     lookalikes = render(Stream.LOOKALIKES, int(options.clutter_steps * _LOOKALIKES_A_STEP))
     faces = render(Stream.FACES, int(options.proofreader_steps * _FACES_A_STEP))
+    tables = render(Stream.HANDS, int(options.scout_steps * _TABLES_A_STEP))
     with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
         jobs = [
             pool.submit(train_clutter, stage_of(shards + lookalikes), options.clutter_steps, models),
             pool.submit(train_proofreader, stage_of(faces), options.proofreader_steps, models),
+            pool.submit(train_scout, stage_of(tables), options.scout_steps),
+            pool.submit(train_sentry, stage_of(shards + lookalikes), options.sentry_steps),
         ]
         for job in jobs:
             job.result()

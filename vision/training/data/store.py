@@ -12,6 +12,7 @@ import numpy as np
 from tqdm import tqdm
 
 from vision.training.render.drills import scene_of_faces, scene_of_lookalikes
+from vision.training.render.hands import scene_of_hands
 from vision.training.render.practice import practice_scene
 from vision.training.render.scene import Scene
 from vision.training.render.windows import window_scenes
@@ -30,9 +31,10 @@ class Stream(IntEnum):
     WINDOWS = 4
     FACES = 5
     LOOKALIKES = 6
+    HANDS = 7
 
 
-_DRILLS = {Stream.FACES: scene_of_faces, Stream.LOOKALIKES: scene_of_lookalikes}
+_DRILLS = {Stream.FACES: scene_of_faces, Stream.LOOKALIKES: scene_of_lookalikes, Stream.HANDS: scene_of_hands}
 
 
 def render_scenes(folder: Path, seed: int, stream: Stream, count: int) -> list[Path]:

@@ -1,7 +1,7 @@
 """The training jobs, each from rendered shards to ONNX files."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,15 +17,19 @@ from vision.networks.encodings import (
     CROP_WIDTH,
     FINE_HEIGHT,
     FINE_WIDTH,
+    STRIP_HEIGHT,
+    STRIP_WIDTH,
     WIDE_HEIGHT,
     WIDE_WIDTH,
 )
-from vision.networks.manifest import CLUTTER_FILE, PROOFREADER_FILE
+from vision.networks.manifest import CLUTTER_FILE, PROOFREADER_FILE, SCOUT_FILE, SENTRY_FILE
 from vision.networks.runtime import load_networks
 from vision.training.data.crops import Crops, crop_batches
 from vision.training.data.fine_crops import exercises_in, fine_batches
+from vision.training.data.hand_views import WINDOW, HandViews, hand_batches
 from vision.training.data.mining import load_errors
 from vision.training.data.store import load_scenes
+from vision.training.data.strips import strip_batches, survey
 from vision.training.data.suspects import find_suspects
 from vision.training.data.views import VIEW, view_batches
 from vision.training.data.wide_crops import wide_batches
@@ -33,12 +37,14 @@ from vision.training.fit.classifiers import Classifiers, classifier_loss
 from vision.training.fit.clutter import ClutterNet, clutter_loss
 from vision.training.fit.detector import Detector, detector_loss
 from vision.training.fit.hard_crops import CROPS_TO_TRY, hard_crops
+from vision.training.fit.hard_windows import TRIED_FOR_EACH_KEPT, hard_windows
 from vision.training.fit.loop import PEAK_RATE, fit
 from vision.training.fit.proofreader import Proofreader, proofreader_loss
+from vision.training.fit.scout import Scout, scout_loss
 from vision.training.fit.start import start_from
 
 SCENES_A_STEP = 12
-_WIDE_CROPS_A_STEP, _FINE_CROPS_A_STEP = 96, 64
+_WIDE_CROPS_A_STEP, _FINE_CROPS_A_STEP, _STRIPS_A_STEP = 96, 64, 48
 
 
 @dataclass(frozen=True)
@@ -123,6 +129,41 @@ def train_proofreader(stage: Stage, steps: int, mistaken: Path) -> None:
     fit(model, proofreader_loss, batches, checkpoint, stage.seed, steps, steps, stage.peak_rate)
     path = stage.run / "models" / PROOFREADER_FILE
     _export(model, path, (FINE_HEIGHT, FINE_WIDTH), {0: "crops"}, ["logits"])
+
+
+def train_scout(stage: Stage, steps: int) -> None:
+    scenes = list(load_scenes(stage.shards))
+    batches = partial(hand_batches, scenes=scenes, size=SCENES_A_STEP * TRIED_FOR_EACH_KEPT)
+    model = _fit_a_scout(stage, steps, "scout", batches)
+    _export(
+        model, stage.run / "models" / SCOUT_FILE, (1 + WINDOW, WINDOW), {1: "height", 2: "width"}, ["logits"]
+    )
+
+
+def train_sentry(stage: Stage, steps: int) -> None:
+    scenes = list(survey(load_scenes(stage.shards)))
+    batches = partial(strip_batches, scenes=scenes, size=_STRIPS_A_STEP * TRIED_FOR_EACH_KEPT)
+    model = _fit_a_scout(stage, steps, "sentry", batches)
+    _export(
+        model, stage.run / "models" / SENTRY_FILE, (1 + STRIP_HEIGHT, STRIP_WIDTH), {0: "strips"}, ["logits"]
+    )
+
+
+def _fit_a_scout(
+    stage: Stage, steps: int, name: str, batches: Callable[[Generator], Iterator[HandViews]]
+) -> Scout:
+    torch.manual_seed(stage.seed)
+    model = Scout()
+    _use_threads(stage.threads)
+    if stage.start and (stage.start / f"{name}.safetensors").exists():
+        start_from(model, stage.start / f"{name}.safetensors")
+
+    def hard_batches(rng: Generator) -> Iterator[HandViews]:
+        return hard_windows(model, batches(rng))
+
+    pause = round(steps * stage.share)
+    fit(model, scout_loss, hard_batches, stage.run / f"{name}.pt", stage.seed, steps, pause, stage.peak_rate)
+    return model
 
 
 def export_detector(model: Detector, folder: Path) -> None:

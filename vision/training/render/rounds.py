@@ -1,7 +1,7 @@
 """Whole rounds, photographed as a player might."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Self
@@ -73,6 +73,8 @@ class Table:
         self.round = played or deal(rng, conditions.players)
         self.set = tiles or TileSet(rng, conditions.material, _SPRITE_PIXELS)
         self.cloth: Array | None = None  # a random one for each photo
+        self.has_stakes = conditions.chair
+        self.more_clutter: Sequence[list[Slab]] = ()
         self.manner = Manner.loose(rng) if conditions.loose else Manner.tidy(rng)
         radius = rng.uniform(*_HAND_RADII) if conditions.chair else 3
         self.placed = lay_out(rng, self.round, conditions.layout, self.set.length, self.manner, radius)
@@ -129,16 +131,16 @@ class Table:
                     slabs.extend(there)
                     return
 
-        for size, middle in self._group_middles() if self.conditions.chair else []:
+        for size, middle in self._group_middles() if self.has_stakes else []:
             inwards = -middle / (np.linalg.norm(middle) + 1e-9)
             steps = self.set.length / 2 + np.array([[1], [1.4], [2], [3]])
             put(stake(rng, _STAKES[size]), middle + inwards * steps + rng.normal(0, 0.25, (4, 2)), 0)
         spares = 6 * (5 - self.conditions.players)
-        things = [self._backs(int(pile)) for pile in rng.multinomial(spares, [0.6, 0.3, 0.1]) if pile]
+        things = [self.spares(int(pile)) for pile in rng.multinomial(spares, [0.6, 0.3, 0.1]) if pile]
         things += [chips(rng) for _ in range(rng.integers(0, 5))]
         things += [pick(rng, CLUTTER)(rng) for _ in range(rng.integers(0, 5))]
         reach = max(float(np.linalg.norm(one.centre)) for one in self.placed) + 5
-        for thing in things:
+        for thing in [*things, *self.more_clutter]:
             put(thing, rng.uniform(-reach, reach, (6, 2)), 0.6)
         if self.set.reflection:
             slabs += reflection_in_the_table(rng, self.set.reflection)
@@ -152,7 +154,8 @@ class Table:
                 members[one.seat, one.group].append(one.centre)
         return [(size, np.mean(places, axis=0)) for (_, size), places in members.items()]
 
-    def _backs(self, tiles: int) -> list[Slab]:
+    def spares(self, tiles: int) -> list[Slab]:
+        """A row of tiles face down, up to three deep."""
         layers = int(self.rng.integers(1, 4))
         return [
             self.set.slab(None, np.array([n // layers * 1.03, 0]), 0, n % layers * self.set.thickness)

@@ -1,0 +1,98 @@
+"""What the scout and the sentry say of the places where no hand was read.
+
+The scout knows a hand by its groups, where the other networks go by single tiles, so they seldom err
+together. It cannot judge a hand that the frame cuts. That is the sentry's job.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from vision.geometry import Array, mapped
+from vision.table.vacancies import Seats
+from vision.tiles.findings import Findings
+from vision.tiles.plane import Plane
+from vision.tiles.scouting import HandMap
+from vision.tiles.unread import BESIDE
+
+# In widths. A cell this near a read tile is explained by it, and one this near a point speaks for that point.
+_EXPLAINED, _ROUND_A_POINT, _ROUND_AN_END = 3, 4, 2.5
+# In widths. Nearer the frame, the rest of a hand could lie out of sight.
+_CLEAR_OF_THE_FRAME = 2.5
+# In log odds: below the first the scout rules a hand out, and above the second it finds one by itself.
+_NO_HAND, _SURELY_A_HAND = -1, 2
+# That takes this many cells within these widths of one another, at a seat that is this vacant.
+_CELLS_OF_A_HAND, _ONE_HAND, _VACANT = 4, 6, 0.7
+# The same for the sentry and the end of a hand, which takes only one cell.
+_NO_END, _SURELY_AN_END = -1, 3
+
+
+@dataclass(frozen=True, eq=False)
+class Lookout:
+    # Of the scout's map and the sentry's, only the cells that no read tile explains.
+    hands: HandMap
+    ends: HandMap | None
+    tiles: Array  # the middles of the read ones
+    plane: Plane
+    size: tuple[int, int]
+
+    @classmethod
+    def beyond(cls, tiles: Array, findings: Findings) -> Self | None:
+        """None for a photo that was not scouted."""
+        plane, hands, ends = findings.plane, findings.hand_map, findings.end_map
+        if plane is None or hands is None:
+            return None
+        ends = None if ends is None else _away_from(tiles, ends, plane)
+        return cls(_away_from(tiles, hands, plane), ends, tiles, plane, findings.size)
+
+    def rules_out_backs(self, point: Array) -> bool:
+        """The sentry is no help here, since the end of a hand's back is just like a spare's."""
+        return self._sees_no_hand(point) and self._is_clear_of_the_frame(point)
+
+    def rules_out_a_tile(self, point: Array) -> bool:
+        """One that matters is part of a further hand, or else lies beside the tiles that were read."""
+        if self._distances(point, self.tiles).min() < BESIDE or not self._sees_no_hand(point):
+            return False
+        return self._is_clear_of_the_frame(point) or self._sees_no_end(point)
+
+    def hand_at_a_vacant_seat(self, seats: Seats, spares: Array) -> HandMap | None:
+        """Its cells. A glossy row of backs can pass for a hand, so none is looked for on the `spares`."""
+        cells = _away_from(spares, self.hands.where(self.hands.evidence > _SURELY_A_HAND), self.plane)
+        for point in cells.points[np.argsort(-cells.evidence)]:
+            hand = cells.where(self._distances(point, cells.points) < _ONE_HAND)
+            if len(hand.points) >= _CELLS_OF_A_HAND and self._is_vacant(hand.points.mean(axis=0), seats):
+                return hand
+        return None
+
+    def end_at_a_vacant_seat(self, seats: Seats) -> Array | None:
+        if self.ends is None:
+            return None
+        points = self.ends.points[self.ends.evidence > _SURELY_AN_END]
+        return next((point for point in points if self._is_vacant(point, seats)), None)
+
+    def _sees_no_hand(self, point: Array) -> bool:
+        return self._all_below(_NO_HAND, self.hands, point, _ROUND_A_POINT)
+
+    def _sees_no_end(self, point: Array) -> bool:
+        return self.ends is not None and self._all_below(_NO_END, self.ends, point, _ROUND_AN_END)
+
+    def _all_below(self, evidence: float, cells: HandMap, point: Array, reach: float) -> bool:
+        """False where the map does not reach the point."""
+        near = cells.evidence[self._distances(point, cells.points) < reach]
+        return bool(len(near) and near.max() < evidence)
+
+    def _is_vacant(self, point: Array, seats: Seats) -> bool:
+        return seats.vacancy(mapped(point, self.plane.overhead)) > _VACANT
+
+    def _is_clear_of_the_frame(self, point: Array) -> bool:
+        (x, y), (right, bottom) = point, self.size
+        on_the_frame = np.array([[0, y], [right, y], [x, 0], [x, bottom]])
+        return bool(self._distances(point, on_the_frame).min() > _CLEAR_OF_THE_FRAME)
+
+    def _distances(self, point: Array, others: Array) -> Array:
+        return np.asarray(self.plane.distances(point[None], others)[0])
+
+
+def _away_from(tiles: Array, cells: HandMap, plane: Plane) -> HandMap:
+    return cells.where(plane.distances(cells.points, tiles).min(axis=1, initial=np.inf) > _EXPLAINED)

@@ -1,0 +1,84 @@
+"""Maps of where hands lie, read or not: the scout's of the table, and the sentry's of the frame."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.geometry import Array, mapped, widths
+from vision.networks.encodings import (
+    FACE_DOWN_HAND,
+    FACE_UP_HAND,
+    NO_HAND,
+    SCOUT_CELL,
+    SCOUT_LOOK,
+    STRIP_HEIGHT,
+    STRIP_WIDTH,
+    below_a_swatch,
+    brighten,
+    colour_of_set,
+)
+from vision.networks.session import Network
+from vision.photos.photo import Photo
+from vision.tiles.plane import Plane
+from vision.tiles.views import View, frame_views, overhead_view, with_margin
+
+# Strips overlap, since only this many of the middle columns of one have seen both ways.
+_COLUMNS_KEPT = 3
+
+
+class HandMap(NamedTuple):
+    """A row for each cell."""
+
+    points: Array  # in the photo
+    evidence: Array  # the log odds that a hand lies there
+    face_down: Array  # whether such a hand is likelier face down than up
+
+    def where(self, chosen: Array) -> "HandMap":
+        return HandMap(*(column[chosen] for column in self))
+
+
+def map_hands(photo: Photo, tiles: Array, hints: Array, plane: Plane, scout: Network) -> HandMap:
+    """`hints` are outlines that may be further tiles, which the map should take in."""
+    # The scout has learnt nothing of a hand at the very edge of its view.
+    view = with_margin(overhead_view(photo, plane, tiles, SCOUT_LOOK, hints), 2 * SCOUT_CELL)
+    colour = _colour(photo, tiles)
+    upright, turned = (
+        scout(below_a_swatch(view.pixels[::way, ::way], colour)[None])[0][0, ::way] for way in (1, -1)
+    )
+    logits = (upright + turned) / 2
+    up, down = logits[:, FACE_UP_HAND], logits[:, FACE_DOWN_HAND]
+    rows, columns = (side // SCOUT_CELL for side in view.pixels.shape[:2])
+    points = _cells_of(view, np.arange(columns), rows)
+    return HandMap(points, np.logaddexp(up, down) - logits[:, NO_HAND], down > up)
+
+
+def map_ends(photo: Photo, tiles: Array, plane: Plane, sentry: Network) -> HandMap:
+    """Only faces count, since the end of a back is as likely a spare's as a hand's."""
+    colour, points, logits = _colour(photo, tiles), [np.empty((0, 2))], [np.empty((0, FACE_DOWN_HAND + 1))]
+    for view in frame_views(photo, plane, tiles):
+        starts = range(0, view.pixels.shape[1] - STRIP_WIDTH + 1, _COLUMNS_KEPT * SCOUT_CELL)
+        strips = np.array(
+            [below_a_swatch(view.pixels[:, left : left + STRIP_WIDTH], colour) for left in starts]
+        )
+        logits.append(_along_the_frame(strips, sentry))
+        points.append(_cells_of(view, 1 + np.arange(len(strips) * _COLUMNS_KEPT), STRIP_HEIGHT // SCOUT_CELL))
+    bare, up, down = np.concatenate(logits)[:, [NO_HAND, FACE_UP_HAND, FACE_DOWN_HAND]].T
+    return HandMap(np.concatenate(points), up - np.logaddexp(bare, down), np.zeros(len(up), bool))
+
+
+def _along_the_frame(strips: Array, sentry: Network) -> Array:
+    """The logits of the strips' middle cells, row by row, averaged with those of their mirror images."""
+    grid = (len(strips), STRIP_HEIGHT // SCOUT_CELL, STRIP_WIDTH // SCOUT_CELL, -1)
+    answers = [sentry(strips[:, :, ::way].copy())[0].reshape(grid)[:, :, ::way] for way in (1, -1)]
+    middles = np.mean(answers, axis=0)[:, :, 1 : 1 + _COLUMNS_KEPT]
+    return np.asarray(middles.swapaxes(0, 1).reshape(-1, FACE_DOWN_HAND + 1))
+
+
+def _cells_of(view: View, columns: Array, rows: int) -> Array:
+    cells = np.dstack(np.meshgrid(columns, np.arange(rows))).reshape(-1, 2)
+    return mapped((cells + 0.5) * SCOUT_CELL, view.to_photo)
+
+
+def _colour(photo: Photo, tiles: Array) -> Array:
+    pixels = brighten(photo.reduced(max(photo.size) * SCOUT_LOOK / widths(tiles).min()))
+    return colour_of_set(pixels, tiles * np.divide(pixels.shape[1::-1], photo.size))
