@@ -17,7 +17,7 @@ from vision.training.environment import WORKER_ENVIRONMENT
 _PAUSES = (0.02, 0.45)
 _SCENES_A_CALIBRATION_SCENE = 10
 # Scenes of their own, for each step of the clutter classifier, the proofreader and the scout.
-_LOOKALIKES_A_STEP, _FACES_A_STEP, _TABLES_A_STEP = 0.375, 2.38, 0.48
+_LOOKALIKES_A_STEP, _FACES_A_STEP, _TABLES_A_STEP = 0.375, 2.38, 1 / 3
 
 
 def main() -> None:
@@ -41,7 +41,7 @@ def main() -> None:
     parser.add_argument("--classifier-steps", type=int, default=26000, help="of 80 crops each")
     parser.add_argument("--clutter-steps", type=int, default=16000, help="of 96 pairs of crops each")
     parser.add_argument("--proofreader-steps", type=int, default=21000, help="of 64 crops each")
-    parser.add_argument("--scout-steps", type=int, default=27000, help="of 12 windows each")
+    parser.add_argument("--scout-steps", type=int, default=24000, help="of 12 windows each")
     parser.add_argument("--sentry-steps", type=int, default=13000, help="of 48 strips each")
     options = parser.parse_args()
     _keep_recipe(options)

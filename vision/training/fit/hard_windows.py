@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from vision.training.data.hand_views import HandViews, mirrored
+from vision.training.fit.loop import half_precision
 from vision.training.fit.scout import Scout, window_losses
 
 TRIED_FOR_EACH_KEPT = 3
@@ -24,7 +25,7 @@ def hard_windows(model: Scout, batches: Iterator[HandViews]) -> Iterator[HandVie
 
     def hardest() -> HandViews:
         views = next(batches)
-        with torch.no_grad():
+        with torch.no_grad(), half_precision():
             losses = window_losses(judge, views).numpy()
         size = len(losses) // TRIED_FOR_EACH_KEPT
         losses[: round(size * _UNCHOSEN)] = np.inf
