@@ -92,3 +92,9 @@ def test_a_stray_is_dropped_only_from_a_round_that_is_whole_without_it(score, re
     stray = replace(whole.tiles[0], outline=placed([0], 0, reach)[0], score=score)
     tiles = [stray, *whole.tiles[: len(whole.tiles) - lacking]]
     assert (stray in without_strays(replace(whole, tiles=tiles)).tiles) == kept
+
+
+def test_two_strays_may_be_what_shows_of_a_hand_and_are_kept():
+    whole = findings_of((0, 90, 180), hand_map=map_of())
+    strays = [replace(whole.tiles[0], outline=outline, score=0.2) for outline in placed([0, 3], 270)]
+    assert without_strays(replace(whole, tiles=[*strays, *whole.tiles])).rejected == []

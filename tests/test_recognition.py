@@ -193,6 +193,24 @@ def test_a_faint_sign_of_tiles_where_no_hand_would_lie_raises_no_doubt(number):
     assert attempt.mark(read_round(*attempt.photos)) == "right"
 
 
+@pytest.mark.parametrize(
+    ("network", "number"),
+    [
+        pytest.param("scout", 36, id="backs"),
+        pytest.param("scout", 171, id="a faint patch"),
+        pytest.param("scout", 366, id="a stray"),
+        pytest.param("sentry", 404, id="an end at the frame"),
+    ],
+)
+def test_the_scout_and_the_sentry_each_spare_a_needless_question(network, number):
+    attempt, networks = trial(2041, number, spoiled=False), load_networks()
+    photos = [Photo(photo) for photo in attempt.photos]
+    readings = [
+        examine_round(photos, one).reading for one in (replace(networks, **{network: None}), networks)
+    ]
+    assert [attempt.mark(reading) for reading in readings] == ["check", "right"]
+
+
 @pytest.mark.parametrize("face", [None, Tile(1, 1)])
 def test_the_end_of_a_tile_at_the_frame_is_a_back_only_if_it_has_no_pip(face):
     table = laid(material="ivory")
@@ -258,6 +276,8 @@ def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
         pytest.param(2039, 331, id="backs that only a look at the vacant seat finds"),
         pytest.param(2039, 1029, id="an end that only a look at the vacant seat finds"),
         pytest.param(2039, 1091, id="backs whose single tile seems to touch the pair"),
+        pytest.param(2037, 691, id="backs that only the scout finds"),
+        pytest.param(2044, 471, id="other backs that only the scout finds"),
     ],
 )
 def test_a_hand_that_is_hard_to_see_is_not_left_out_of_the_payout(seed, number):
@@ -285,7 +305,7 @@ def test_the_proofreader_settles_a_face_that_the_pip_classifier_cannot(number):
     assert [attempt.mark(reading) for reading in readings] == ["check", "right"]
 
 
-@pytest.mark.parametrize("number", [65, 461], ids=["in dim light", "hardly detected"])
+@pytest.mark.parametrize("number", [65, 461, 270], ids=["in dim light", "hardly detected", "in a gap"])
 def test_a_refused_tile_counts_if_the_other_networks_vouch_for_it(number):
     attempt = trial(2041, number, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"

@@ -26,10 +26,13 @@ def without_strays(findings: Findings) -> Findings:
         return findings
     strays = [one for one in slight if lookout.rules_out_a_tile(centres(one.outline).clip(0, findings.size))]
     tiles = [one for one in findings.tiles if one not in strays]
-    if not strays or not tiles:
+    # Any more could be a faint hand that the scout has overlooked.
+    if len(strays) != 1 or not tiles:
         return findings
     outlines = outlines_of(tiles)
-    if lay_out(Spacing(plane.from_above(outlines)), -overhang(outlines, findings.size)).faults:
+    layout = lay_out(Spacing(plane.from_above(outlines)), -overhang(outlines, findings.size))
+    # The scout looks for hands, and so sees nothing in a faint table pair.
+    if layout.faults or not layout.table:
         return findings
     foreign = [one for one in findings.foreign if one not in strays]
     return replace(findings, tiles=tiles, foreign=foreign, rejected=findings.rejected + strays)
