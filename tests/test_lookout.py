@@ -16,10 +16,10 @@ VACANT_SEAT, AT_THE_FRAME = point_at(270), np.array([10.0, 1000])
 CELLS = np.dstack(np.meshgrid(*[np.arange(20, 2000, 40)] * 2)).reshape(-1, 2)
 
 
-def map_of(*points, face_down=False):
+def map_of(*points, face_down=False, evidence=6):
     """Sure of a hand round each point, and sure of none elsewhere."""
     marked = (np.linalg.norm(CELLS[:, None] - np.reshape(points, (-1, 2)), axis=2) < 60).any(axis=1)
-    return HandMap(CELLS, np.where(marked, 6, -6), np.full(len(CELLS), face_down))
+    return HandMap(CELLS, np.where(marked, evidence, -6), np.full(len(CELLS), face_down))
 
 
 def backs(offsets, degrees=270):
@@ -72,6 +72,10 @@ def test_an_end_that_only_the_sentry_sees_is_asked_about():
 @pytest.mark.parametrize("point", [point_at(0), point_at(270, reach=30)], ids=["a read hand", "the floor"])
 def test_neither_raises_a_question_away_from_a_vacant_seat(point):
     assert not arranged(hand_map=map_of(point), end_map=map_of(point)).unread
+
+
+def test_a_hand_that_is_plain_to_the_scout_is_asked_about_anywhere():
+    assert arranged(hand_map=map_of(point_at(270, reach=30), evidence=9)).unread
 
 
 def test_a_row_of_spares_that_the_scout_takes_for_a_hand_is_none():

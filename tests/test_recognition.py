@@ -278,6 +278,8 @@ def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
         pytest.param(2039, 1091, id="backs whose single tile seems to touch the pair"),
         pytest.param(2037, 691, id="backs that only the scout finds"),
         pytest.param(2044, 471, id="other backs that only the scout finds"),
+        pytest.param(2039, 1471, id="backs further out than the other hands"),
+        pytest.param(2039, 4969, id="an end that only the sentry finds"),
     ],
 )
 def test_a_hand_that_is_hard_to_see_is_not_left_out_of_the_payout(seed, number):

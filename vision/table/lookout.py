@@ -24,8 +24,10 @@ _CLEAR_OF_THE_FRAME = 2.5
 _NO_HAND, _SURELY_A_HAND = -1, 2
 # That takes this many cells within these widths of one another, at a seat that is this vacant.
 _CELLS_OF_A_HAND, _ONE_HAND, _VACANT = 4, 6, 0.7
-# The same for the sentry and the end of a hand, which takes only one cell.
-_NO_END, _SURELY_AN_END = -1, 3
+# With this much evidence it is a hand wherever it lies.
+_PLAINLY_A_HAND = 7
+# The sentry rules out the end of a hand below the first, and finds one in a single cell above the second.
+_NO_END, _SURELY_AN_END = -1, 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +45,8 @@ class Lookout:
         plane, hands, ends = findings.plane, findings.hand_map, findings.end_map
         if plane is None or hands is None:
             return None
-        ends = None if ends is None else _away_from(tiles, ends, plane)
-        return cls(_away_from(tiles, hands, plane), ends, tiles, plane, findings.size)
+        ends = None if ends is None else ends.where(~_is_near(tiles, ends, plane))
+        return cls(hands.where(~_is_near(tiles, hands, plane)), ends, tiles, plane, findings.size)
 
     def rules_out_backs(self, point: Array) -> bool:
         """The sentry is no help here, since the end of a hand's back is just like a spare's."""
@@ -56,20 +58,26 @@ class Lookout:
             return False
         return self._is_clear_of_the_frame(point) or self._sees_no_end(point)
 
-    def hand_at_a_vacant_seat(self, seats: Seats, spares: Array) -> HandMap | None:
-        """Its cells. A glossy row of backs can pass for a hand, so none is looked for on the `spares`."""
-        cells = _away_from(spares, self.hands.where(self.hands.evidence > _SURELY_A_HAND), self.plane)
-        for point in cells.points[np.argsort(-cells.evidence)]:
-            hand = cells.where(self._distances(point, cells.points) < _ONE_HAND)
-            if len(hand.points) >= _CELLS_OF_A_HAND and self._is_vacant(hand.points.mean(axis=0), seats):
-                return hand
-        return None
+    def further_hand(self, seats: Seats, spares: Array) -> HandMap | None:
+        """Its cells. A glossy row of `spares` can half pass for a hand, so only a plain one counts there."""
+        plain = self._hands_among(self.hands.evidence > _PLAINLY_A_HAND)
+        off_the_spares = ~_is_near(spares, self.hands, self.plane)
+        sure = self._hands_among(off_the_spares & (self.hands.evidence > _SURELY_A_HAND))
+        seated = [hand for hand in sure if self._is_vacant(hand.points.mean(axis=0), seats)]
+        return next(iter(plain + seated), None)
 
     def end_at_a_vacant_seat(self, seats: Seats) -> Array | None:
         if self.ends is None:
             return None
         points = self.ends.points[self.ends.evidence > _SURELY_AN_END]
         return next((point for point in points if self._is_vacant(point, seats)), None)
+
+    def _hands_among(self, chosen: Array) -> list[HandMap]:
+        """The chosen cells round each one that has enough of them, the surest first."""
+        cells = self.hands.where(chosen)
+        surest_first = cells.points[np.argsort(-cells.evidence)]
+        hands = [cells.where(self._distances(point, cells.points) < _ONE_HAND) for point in surest_first]
+        return [hand for hand in hands if len(hand.points) >= _CELLS_OF_A_HAND]
 
     def _sees_no_hand(self, point: Array) -> bool:
         return self._all_below(_NO_HAND, self.hands, point, _ROUND_A_POINT)
@@ -94,5 +102,5 @@ class Lookout:
         return np.asarray(self.plane.distances(point[None], others)[0])
 
 
-def _away_from(tiles: Array, cells: HandMap, plane: Plane) -> HandMap:
-    return cells.where(plane.distances(cells.points, tiles).min(axis=1, initial=np.inf) > _EXPLAINED)
+def _is_near(tiles: Array, cells: HandMap, plane: Plane) -> Array:
+    return np.asarray((plane.distances(cells.points, tiles) <= _EXPLAINED).any(axis=1))

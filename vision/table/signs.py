@@ -42,7 +42,7 @@ def signs_in(findings: Findings, plane: Plane, spacing: Spacing, seats: Seats | 
 
 
 def _seen_only_by(lookout: Lookout, seats: Seats, spares: Array) -> Signs:
-    if (hand := lookout.hand_at_a_vacant_seat(seats, spares)) is not None:
+    if (hand := lookout.further_hand(seats, spares)) is not None:
         middle = hand.points.mean(axis=0).clip(0, lookout.size)
         return Signs([], [middle]) if hand.face_down.mean() > 0.5 else Signs([middle], [])
     end = lookout.end_at_a_vacant_seat(seats)
