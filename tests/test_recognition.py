@@ -12,12 +12,14 @@ from scorer import DoubtfulRoundError, Tile
 from scorer.tiles import FACES
 from tests.examples import ROUND, dealt, laid, photo_of, photos_by_seat, snap, tiles_of
 from vision import PhotoError, read_round, read_tiles
+from vision.geometry import centres
 from vision.internal import Photo, examine_round, examine_tiles, inspect_photo, load_networks
 from vision.networks.encodings import CLASS_COUNT, nudge
 from vision.networks.manifest import Calibration
+from vision.table.lookout import Lookout
 from vision.tiles.area import AreaMap
 from vision.tiles.backs import without_cut_backs
-from vision.tiles.classify import classify
+from vision.tiles.classify import classify, outlines_of
 from vision.tiles.detect import Detections
 from vision.tiles.refine import with_unclear_ones_squared
 from vision.tiles.search import find_tiles
@@ -194,21 +196,22 @@ def test_a_faint_sign_of_tiles_where_no_hand_would_lie_raises_no_doubt(number):
 
 
 @pytest.mark.parametrize(
-    ("network", "number"),
+    ("seed", "number", "point"),
     [
-        pytest.param("scout", 36, id="backs"),
-        pytest.param("scout", 171, id="a faint patch"),
-        pytest.param("scout", 366, id="a stray"),
-        pytest.param("sentry", 404, id="an end at the frame"),
+        pytest.param(2041, 36, (704, 985), id="backs"),
+        pytest.param(2041, 171, (1775, 531), id="a faint patch"),
+        pytest.param(2041, 366, (1321, 527), id="a stray"),
+        pytest.param(2045, 248, (1572, 232), id="an end at the frame"),
     ],
 )
-def test_the_scout_and_the_sentry_each_spare_a_needless_question(network, number):
-    attempt, networks = trial(2041, number, spoiled=False), load_networks()
-    photos = [Photo(photo) for photo in attempt.photos]
-    readings = [
-        examine_round(photos, one).reading for one in (replace(networks, **{network: None}), networks)
-    ]
-    assert [attempt.mark(reading) for reading in readings] == ["check", "right"]
+def test_the_scout_and_the_sentry_rule_out_what_the_other_networks_half_believe(seed, number, point):
+    # Whether the others alone would ask hangs on rounding, which differs between CPUs.
+    attempt = trial(seed, number, spoiled=False)
+    examination = examined(*attempt.photos)
+    [findings] = examination.findings
+    lookout = Lookout.beyond(centres(outlines_of(findings.tiles)), findings)
+    assert lookout.rules_out_a_tile(np.array(point))
+    assert attempt.mark(examination.reading) == "right"
 
 
 @pytest.mark.parametrize("face", [None, Tile(1, 1)])
