@@ -26,7 +26,7 @@ from vision.tiles.search import find_tiles
 from vision.tiles.selection import select
 from vision.training.evaluate.trials import Trial, trial
 from vision.training.render import spoils
-from vision.training.render.finishes import MATERIALS
+from vision.training.render.finishes import MATERIALS, Finish
 from vision.training.render.layouts import TABLE, Placed, shifted
 from vision.training.render.lookalikes import dice, printed_box
 from vision.training.render.rounds import Conditions, Table
@@ -67,6 +67,21 @@ def test_a_domino_with_a_blank_or_too_many_pips_is_foreign_and_never_a_face():
     slabs = [table.set.foreign_slab(one.centre, one.angle) for one in table.placed[:8]]
     found = examine_tiles(Photo(shoot(table.rng, table.aim(), slabs, set()).jpeg), load_networks())
     assert (found.tiles, len(found.foreign)) == ([], 8)
+
+
+@pytest.mark.parametrize(
+    ("red_halves", "played"),
+    [
+        pytest.param({1}, dealt(4, players=2), id="the ones, in a round with many"),
+        pytest.param({4}, dealt(7, players=2), id="the fours, in a round with many"),
+        pytest.param({1, 4}, ROUND, id="all but the double six"),
+    ],
+)
+def test_a_partly_painted_western_set_raises_no_doubt(red_halves, played):
+    table, white = laid(played, material="western"), np.full(3, 235.0)
+    paints = [np.array([200.0 if half in red_halves else 25, 25, 25]) for half in range(7)]
+    table.set.finish, table.set.bar_colour = Finish(white, white * 0.8, paints, red=None), paints[2]
+    assert tiles_of(read_round(snap(table)).to_round()) == tiles_of(played)
 
 
 @pytest.mark.parametrize("thing", [dice, printed_box])

@@ -115,6 +115,20 @@ def test_the_whole_photo_says_whether_a_set_is_painted(reds, painted):
     assert is_painted([*tiles, sighting({"5:5": 1})]) == painted
 
 
+@pytest.mark.parametrize(
+    ("others", "painted"),
+    [
+        pytest.param([sighting({"6:6": 1}, red=0)], False, id="the double six"),
+        pytest.param([sighting({"5:4": 1}, red=0), sighting({"4:1": 1}, red=1)], False, id="the fours"),
+        pytest.param([sighting({"6:6": 1}, red=0), sighting({"6:6": 1}, red=6)], True, id="one of two"),
+        pytest.param([sighting({"6:6": 0.99, "6:5": 0.01}, red=0)], True, id="a face that may be misread"),
+    ],
+)
+def test_a_set_in_which_a_whole_kind_of_red_pips_was_left_out_counts_as_unpainted(others, painted):
+    ones = [sighting({face: 1}, red=1) for face in ("2:1", "3:1", "5:1", "6:1")]
+    assert is_painted(ones + others) == painted
+
+
 def test_an_unsure_tile_far_paler_than_the_rest_is_put_down_to_a_lamp():
     washed = replace(sighting({"6:5": 0.6, "5:5": 0.4}), shade=220)
     assert named(sighting({"2:2": 1}), sighting({"3:3": 1}), washed)[2] == ("6:5", "glare")

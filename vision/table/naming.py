@@ -12,6 +12,7 @@ from vision.networks.encodings import RED_CLASS, RED_COUNTS
 from vision.table.doubts import Code
 from vision.tiles.classify import Sighting
 from vision.tiles.findings import Findings
+from vision.tiles.paint import ALL_BUT_CERTAIN
 
 # A face is taken without asking at this calibrated probability.
 SURE = 0.98
@@ -24,7 +25,7 @@ _LEAST_PRESENCE = 0.8
 # The colour classifier objects when it gives the face's red count less than this.
 LEAST_RED_SUPPORT = 0.1
 # Dark red often passes for black, so against a face that is all but certain, it must be surer.
-_ALL_BUT_CERTAIN, _LEAST_SUPPORT_IF_CERTAIN = 0.999, 0.01
+_LEAST_SUPPORT_IF_CERTAIN = 0.01
 # In grey levels. A face this much paler than most of the photo's is mirroring a lamp.
 _GLARE = 50
 
@@ -63,7 +64,7 @@ def judge(sighting: Sighting, findings: Findings, allowed: Array | None = None) 
     face, likelihood = int(order[0]), float(odds[order[0]])
 
     unsure = likelihood < SURE or sighting.presence < _LEAST_PRESENCE or sighting.foreign > _MOST_FOREIGN
-    least_support = _LEAST_SUPPORT_IF_CERTAIN if likelihood > _ALL_BUT_CERTAIN else LEAST_RED_SUPPORT
+    least_support = _LEAST_SUPPORT_IF_CERTAIN if likelihood > ALL_BUT_CERTAIN else LEAST_RED_SUPPORT
     clash = findings.painted and sighting.reds[RED_CLASS[face]] < least_support
     covered = sighting.hidden > _MOST_HIDDEN
     in_glare = sighting.shade > median(one.shade for one in findings.tiles) + _GLARE
