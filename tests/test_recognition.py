@@ -305,6 +305,16 @@ def test_a_hand_that_is_hard_to_see_is_not_left_out_of_the_payout(seed, number):
     assert attempt.mark(read_round(*attempt.photos)) != "wrong"
 
 
+def test_the_only_tile_in_sight_at_a_far_seat_is_asked_about():
+    rng = np.random.default_rng([79, 183])
+    table = Table(rng, replace(Conditions.random(rng), players=4))
+    camera, far_hand = table.aim(), [one for one in table.placed if one.seat == 0]
+    in_sight = far_hand[rng.integers(6)]
+    table.placed = [one for one in table.placed if one.seat != 0 or one is in_sight]
+    reading = read_round(table.photograph(camera).jpeg)
+    assert [doubt.code for doubt in reading.doubts] == ["spare-tile"]
+
+
 @pytest.mark.parametrize(
     ("seed", "number"),
     [

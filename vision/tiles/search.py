@@ -35,6 +35,8 @@ _FIRM_SCORE = 0.5
 _MOST_WIDE_LOOKS, _LOOKED_AT = 2, 4
 # Each of two windows may report the same tile.
 _FACES_OF_A_HAND, _BACKS_OF_A_HAND = 4, 2
+# One face this sure is enough, since a far seat can lie beyond the overhead look.
+_SURE_SCORE = 0.9
 
 
 class _Overhead(NamedTuple):
@@ -107,15 +109,15 @@ def _shows_a_hand(faces: Detections, backs: Detections, findings: Findings) -> b
     """Mostly a vacant seat is just that, and a stray detection there would only make a needless doubt."""
     new_faces = _firm_and_new(faces, outlines_of(findings.tiles))
     new_backs = _firm_and_new(backs, findings.backs.outlines)
-    at_the_frame = overhang(new_faces, findings.size) > 0
-    return (
-        len(new_faces) >= _FACES_OF_A_HAND or len(new_backs) >= _BACKS_OF_A_HAND or bool(at_the_frame.any())
-    )
+    if len(new_faces.scores) >= _FACES_OF_A_HAND or len(new_backs.scores) >= _BACKS_OF_A_HAND:
+        return True
+    at_the_frame = overhang(new_faces.outlines, findings.size) > 0
+    return bool(at_the_frame.any() or (new_faces.scores > _SURE_SCORE).any())
 
 
-def _firm_and_new(detections: Detections, known: Array) -> Array:
-    firm = detections.outlines[detections.scores > _FIRM_SCORE]
-    return np.asarray(firm[~same_outlines(firm, known).any(axis=1)])
+def _firm_and_new(detections: Detections, known: Array) -> Detections:
+    firm = detections.where(detections.scores > _FIRM_SCORE)
+    return firm.where(~same_outlines(firm.outlines, known).any(axis=1))
 
 
 def _first_look(photo: Photo, networks: Networks) -> tuple[list[Sighting], list[Sighting]]:
