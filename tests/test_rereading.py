@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 
 from tests.examples import dealt, laid, photo_of, snap
+from tests.test_vacancies import findings_of, placed
 from vision import read_round
 from vision.geometry import centres
 from vision.internal import Photo, examine_round, load_networks
 from vision.networks.encodings import CLASS_COUNT, nudge, straighten
 from vision.networks.mirroring import with_mirrors
+from vision.table.rereading import loses_tiles
 from vision.tiles.classify import outlines_of
 from vision.tiles.detect import detect
 from vision.tiles.pooling import same_outlines
@@ -85,6 +87,13 @@ def test_a_second_reading_that_loses_a_hand_is_set_aside(monkeypatch):
 
     monkeypatch.setattr("vision.pipeline.with_mirrors", lambda _: replace(networks, detector=blind_detector))
     assert len(examine_round([photo], networks).reading.tiles) == 13
+
+
+@pytest.mark.parametrize(("score", "set_aside"), [(0.99, True), (0.2, False)], ids=["plain", "slight"])
+def test_a_second_reading_may_clear_away_one_tile_only_if_it_was_slight(score, set_aside):
+    second = findings_of((0, 90, 180))
+    lone = replace(second.tiles[0], outline=placed([0], 270)[0], score=score)
+    assert loses_tiles(replace(second, tiles=[lone, *second.tiles]), second) == set_aside
 
 
 @pytest.mark.parametrize("spoil", [spoils.face_down_hand, spoils.blurred_hand, spoils.half_a_tile])

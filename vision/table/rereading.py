@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from vision.geometry import centres
 from vision.table.doubts import Doubt
-from vision.tiles.classify import Sighting
+from vision.tiles.classify import Sighting, outlines_of
 from vision.tiles.findings import Findings
+from vision.tiles.selection import evidence_of
 
 # With more matters than this in a photo, some would remain.
 _MOST_MATTERS = 4
@@ -14,6 +16,10 @@ _NEVER_WITHDRAWN = {"faint-tiles", "face-down-hand", "cut-tile"}
 _PLAINLY_HIDDEN = 0.9
 # A second reading may clear away this many stray tiles. Any more could be a faint hand.
 _MOST_STRAYS = 1
+# In log odds. Clutter seldom has this much, so such a tile may be all that shows of a hand.
+_PLAIN_EVIDENCE = 5
+# In widths. A better outline of the same tile lies within this of the first.
+_SAME_PLACE = 0.8
 
 
 def worth_rereading(photos: Sequence[Findings], matters: Sequence[Doubt]) -> list[int]:
@@ -28,7 +34,14 @@ def worth_rereading(photos: Sequence[Findings], matters: Sequence[Doubt]) -> lis
 
 
 def loses_tiles(first: Findings, second: Findings) -> bool:
-    return len(first.tiles) - len(second.tiles) > _MOST_STRAYS
+    """Whether the second reading lacks several tiles, or one that was plain in the first."""
+    if len(first.tiles) - len(second.tiles) > _MOST_STRAYS:
+        return True
+    if first.plane is None:
+        return False
+    plain = outlines_of(first.tiles)[evidence_of(first.tiles, first.plane) > _PLAIN_EVIDENCE]
+    distances = first.plane.distances(centres(plain), centres(outlines_of(second.tiles)))
+    return not (distances < _SAME_PLACE).any(axis=1).all()
 
 
 def _needs_a_person(tile: Sighting) -> bool:
