@@ -117,7 +117,7 @@ def _shows_a_hand(faces: Detections, backs: Detections, findings: Findings) -> b
 
 def _firm_and_new(detections: Detections, known: Array) -> Detections:
     firm = detections.where(detections.scores > _FIRM_SCORE)
-    return firm.where(~same_outlines(firm.outlines, known).any(axis=1))
+    return firm.where(same_outlines(firm.outlines, known).sum(axis=1) == 0)
 
 
 def _first_look(photo: Photo, networks: Networks) -> tuple[list[Sighting], list[Sighting]]:
