@@ -42,7 +42,15 @@ def test_the_scout_withdraws_only_a_slight_sign_of_a_further_hand(sign, hand_map
 
 
 @pytest.mark.parametrize(
-    ("end_map", "asked"), [(None, True), (map_of(AT_THE_FRAME), True), (map_of(), False)]
+    ("end_map", "asked"),
+    [
+        pytest.param(None, True, id="with no sentry"),
+        pytest.param(map_of(AT_THE_FRAME), True, id="an end there"),
+        pytest.param(map_of([10, 1130], evidence=0), True, id="half an end in the same hand"),
+        pytest.param(map_of([10, 1400], evidence=0), False, id="half an end far along"),
+        pytest.param(map_of().where(CELLS[:, 0] > 80), True, id="just off the map"),
+        pytest.param(map_of(), False, id="nothing"),
+    ],
 )
 def test_a_sign_at_the_frame_stands_unless_the_sentry_too_sees_nothing(end_map, asked):
     assert (

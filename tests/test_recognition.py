@@ -268,6 +268,13 @@ def test_a_faint_table_pair_is_found_where_the_hands_show_that_it_must_lie():
     assert attempt.mark(read_round(*attempt.photos)) == "right"
 
 
+def test_a_shaded_hand_that_the_detector_takes_for_backs_is_read():
+    attempt = trial(2046, 704, spoiled=False)
+    reading = read_round(*attempt.photos)
+    assert len(reading.hands) == len(attempt.round.players)
+    assert attempt.mark(reading) != "wrong"
+
+
 def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
     attempt = trial(2036, 792, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"
@@ -298,6 +305,7 @@ def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
         pytest.param(2044, 471, id="other backs that only the scout finds"),
         pytest.param(2039, 1471, id="backs further out than the other hands"),
         pytest.param(2039, 4969, id="an end that only the sentry finds"),
+        pytest.param(2046, 548, id="an end beside a tile that the sentry half sees"),
     ],
 )
 def test_a_hand_that_is_hard_to_see_is_not_left_out_of_the_payout(seed, number):

@@ -83,7 +83,10 @@ class Lookout:
         return self._all_below(_NO_HAND, self.hands, point, _ROUND_A_POINT)
 
     def _sees_no_end(self, point: Array) -> bool:
-        return self.ends is not None and self._all_below(_NO_END, self.ends, point, _ROUND_AN_END)
+        """The map must reach the point, and be clear wherever another tile of the same hand could lie."""
+        return self.ends is not None and all(
+            self._all_below(_NO_END, self.ends, point, reach) for reach in (_ROUND_AN_END, _ONE_HAND)
+        )
 
     def _all_below(self, evidence: float, cells: HandMap, point: Array, reach: float) -> bool:
         """False where the map does not reach the point."""

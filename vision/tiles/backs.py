@@ -47,24 +47,28 @@ def find_backs(
     comparer: Comparer | None,
 ) -> Detections:
     """Each is scored by how far the networks together believe in it."""
-
-    def could_be_backs(outlines: Array, taken: Array) -> Array:
-        free = ~_lie_on(taken, outlines).any(axis=0)
-        return np.flatnonzero(free & (plane.misfits(outlines) < _MOST_MISFIT))[:_MOST_BACKS]
-
-    sightings = classify(photo, detections.where(could_be_backs(detections.outlines, dominoes)), networks)
+    sightings = _classified(photo, detections, dominoes, plane, networks)
     # The detector takes some backs for faces.
     mistaken = [one for one in rejected if one.classes[BACK] > 0.5]
-    sightings += [mistaken[number] for number in could_be_backs(outlines_of(mistaken), dominoes)]
+    sightings += [mistaken[number] for number in _could_be_backs(outlines_of(mistaken), dominoes, plane)]
     beliefs = _beliefs(sightings, plane, comparer)
     backs = _believed(sightings, beliefs, plane, photo.size)
 
     # One look often finds only part of a hand, or leaves a row of spares with gaps like a hand's.
     detections = detect_backs_round(photo, _heaps_of(backs.outlines, plane), plane, networks.detector)
     taken = np.concatenate([dominoes, backs.outlines[backs.scores > _CERTAIN]])
-    further = classify(photo, detections.where(could_be_backs(detections.outlines, taken)), networks)
+    further = _classified(photo, detections, taken, plane, networks)
     beliefs = np.concatenate([beliefs, _beliefs(further, plane, comparer)])
     return _believed(sightings + further, beliefs, plane, photo.size)
+
+
+def faces_taken_for_backs(
+    photo: Photo, detections: Detections, dominoes: Array, plane: Plane, networks: Networks
+) -> list[Sighting]:
+    """The detector can miss small or shaded pips that are plain to the pip classifier."""
+    sightings = _classified(photo, detections.in_frame(photo.size), dominoes, plane, networks)
+    # A worn back can pass for a foreign domino.
+    return [one for one in sightings if one.plain and one.foreign < 0.5]
 
 
 def without_cut_backs(photo: Photo, sightings: list[Sighting]) -> list[Sighting]:
@@ -77,6 +81,17 @@ def without_cut_backs(photo: Photo, sightings: list[Sighting]) -> list[Sighting]
     contrasts = _contrasts(photo, outlines_of(cut))
     blank = [one for one, contrast in zip(cut, contrasts, strict=True) if contrast < least]
     return [one for one in sightings if one not in blank]
+
+
+def _classified(
+    photo: Photo, detections: Detections, taken: Array, plane: Plane, networks: Networks
+) -> list[Sighting]:
+    return classify(photo, detections.where(_could_be_backs(detections.outlines, taken, plane)), networks)
+
+
+def _could_be_backs(outlines: Array, taken: Array, plane: Plane) -> Array:
+    free = ~_lie_on(taken, outlines).any(axis=0)
+    return np.flatnonzero(free & (plane.misfits(outlines) < _MOST_MISFIT))[:_MOST_BACKS]
 
 
 def _beliefs(sightings: list[Sighting], plane: Plane, comparer: Comparer | None) -> Array:

@@ -11,6 +11,7 @@ from vision.networks.runtime import Networks
 from vision.photos import limits
 from vision.photos.photo import Photo
 from vision.stopwatch import Stopwatch
+from vision.tiles.backs import faces_taken_for_backs
 from vision.tiles.classify import Sighting, classify, outlines_of
 from vision.tiles.conclusion import conclude
 from vision.tiles.detect import Detections, Look, detect, joined
@@ -77,6 +78,7 @@ def _refined(
 ) -> tuple[list[Sighting], Findings]:
     """Looks closer at what is unclear, and more widely where tiles are expected."""
     sightings, plane, look = overhead.sightings, overhead.plane, overhead.look
+    sightings = _with_faces_among_backs(photo, sightings, look.face_down, plane, networks)
     spots = unclear_spots(sightings, plane, look.area, photo.size)
     if len(spots):
         detections = detect_round(photo, spots, plane, networks.detector)
@@ -100,6 +102,7 @@ def _refined(
             gaps = np.vstack([gaps, spots])
         look = replace(look, face_down=joined([backs.where(backs.scores > _FIRM_SCORE), look.face_down]))
         sightings = _with_detections(photo, sightings, faces, networks)
+        sightings = _with_faces_among_backs(photo, sightings, backs, plane, networks)
         sightings = with_unclear_ones_squared(photo, sightings, plane, look.area, networks)
         findings = conclude(photo, sightings, plane, look, networks, gaps)
     return sightings, findings
@@ -169,3 +172,11 @@ def _with_detections(
     repeats = same_outlines(outlines_of(plain), detections.outlines)
     echoes = [replace(plain[old], score=float(detections.scores[new])) for old, new in np.argwhere(repeats)]
     return pooled(sightings + echoes + classify(photo, detections.where(repeats.sum(axis=0) == 0), networks))
+
+
+def _with_faces_among_backs(
+    photo: Photo, sightings: list[Sighting], backs: Detections, plane: Plane, networks: Networks
+) -> list[Sighting]:
+    dominoes = outlines_of(select(sightings, plane, photo.size))
+    faces = faces_taken_for_backs(photo, backs, dominoes, plane, networks)
+    return pooled(sightings + faces) if faces else sightings
