@@ -275,6 +275,11 @@ def test_a_shaded_hand_that_the_detector_takes_for_backs_is_read():
     assert attempt.mark(reading) != "wrong"
 
 
+def test_several_squares_that_are_halved_wrongly_do_not_pass_for_a_set_with_no_bars():
+    attempt = trial(2047, 12, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) != "wrong"
+
+
 def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
     attempt = trial(2036, 792, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"

@@ -37,8 +37,7 @@ def with_squares_checked(photo: Photo, tiles: list[Sighting], plane: Plane) -> l
     pixels, scale = photo.detailed(widths(outlines).min(), FINE_DETAIL)
     outlines = outlines * scale
     bars = _bars(pixels, outlines)
-    # Three tiles in four must show one.
-    usual = np.percentile(bars, 25)
+    usual = _usual_bar(bars, pairs)
     if usual < _FAINTEST_BAR:
         return tiles
     crossed = set[int]()
@@ -46,6 +45,14 @@ def with_squares_checked(photo: Photo, tiles: list[Sighting], plane: Plane) -> l
         if _bars(pixels, _across(outlines[pair]))[0] > _LIKE_A_BAR * usual:
             crossed.update(pair.tolist())
     return [replace(one, contested=True) if number in crossed else one for number, one in enumerate(tiles)]
+
+
+def _usual_bar(bars: Array, pairs: Array) -> float:
+    """What three tiles in four show. Squares have no say, since those that are halved wrongly show none."""
+    pairs_of_tile = np.bincount(pairs.ravel())
+    squares = pairs[(pairs_of_tile[pairs] == 1).all(axis=1)]
+    others = np.delete(bars, squares.ravel())
+    return float(np.percentile(others if len(others) else bars, 25))
 
 
 def _across(pair: Array) -> Array:
