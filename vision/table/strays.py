@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from scorer.tiles import FACES, FULL_SET
 from vision.geometry import centres, overhang
 from vision.table.layout import lay_out
 from vision.table.lookout import Lookout
@@ -9,12 +10,34 @@ from vision.table.spacing import Spacing
 from vision.tiles.classify import outlines_of
 from vision.tiles.findings import Findings
 from vision.tiles.selection import evidence_of
+from vision.tiles.unread import BESIDE
 
-# In log odds. A plainer tile is asked about wherever it lies.
+# In log odds. A plainer tile could be all that shows of a further hand.
 _SLIGHT_EVIDENCE = 3
+# Any more would be a sign of a second set.
+_MOST_BEYOND_THE_SET = 2
 
 
 def without_strays(findings: Findings) -> Findings:
+    return _without_a_slight_one(_without_any_beyond_the_set(findings))
+
+
+def _without_any_beyond_the_set(findings: Findings) -> Findings:
+    """However plain it looks, a thing that lies apart from five hands of the whole set changes no payout."""
+    plane, outlines = findings.plane, outlines_of(findings.tiles)
+    if plane is None or not 0 < len(outlines) - len(FULL_SET) <= _MOST_BEYOND_THE_SET:
+        return findings
+    layout = lay_out(Spacing(plane.from_above(outlines)), -overhang(outlines, findings.size))
+    strays = [findings.tiles[number] for number in layout.loose]
+    tiles = [one for one in findings.tiles if one not in strays]
+    is_the_set = sorted(FACES[one.faces.argmax()] for one in tiles) == sorted(FULL_SET)
+    distances = plane.distances(centres(outlines_of(strays)), centres(outlines_of(tiles)))
+    if not is_the_set or (distances < BESIDE).any():
+        return findings
+    return replace(findings, tiles=tiles, rejected=findings.rejected + strays)
+
+
+def _without_a_slight_one(findings: Findings) -> Findings:
     plane, dominoes = findings.plane, findings.tiles + findings.foreign
     if plane is None:
         return findings
