@@ -13,7 +13,7 @@ from vision.tiles.classify import Sighting, classify, outlines_of
 from vision.tiles.clutter import Comparer
 from vision.tiles.detect import Detections
 from vision.tiles.plane import Plane
-from vision.tiles.selection import log_odds
+from vision.tiles.selection import clashes_of, log_odds
 
 # The weights are logistic fits on rendered rounds. Their constants are then set to favour asking.
 # For a patch of the area map: the logarithm of its size, the log odds of a domino and of a blur there, and 1.
@@ -81,6 +81,8 @@ def ends_at_the_frame(
     """Cut sightings that were too weak to count as tiles, yet may be all that shows of a hand."""
     ends = [one for one in rejected if one.cut and one.score * one.presence > _FAINTEST_END]
     on_a_tile = plane.distances(centres(outlines_of(ends)), centres(tiles)) < _ON_THE_PATCH
+    # The last pips of a whole tile beside the frame can pass for the first of a cut one.
+    on_a_tile |= clashes_of(np.concatenate([outlines_of(ends), tiles]), size)[: len(ends), len(ends) :]
     ends = [ends[number] for number in np.flatnonzero(~on_a_tile.any(axis=1))]
     ends = sorted(ends, key=lambda one: -one.score * one.presence)[:_MOST_ENDS]
     outlines, ones = outlines_of(ends), np.ones(len(ends))
