@@ -26,7 +26,8 @@ from vision.tiles.views import overhead_view, scaled_view
 
 # How many pixels wide the detector sees a tile in each look.
 FIRST_LOOK, OVERHEAD_LOOK = 16, 18
-# A lone tile has no neighbours to be found by, so a first look that finds none is made again like this.
+# A first look is made again like this if it finds no tile, since a lone one has no neighbours to be found by.
+# So is one that outlines several and can read only a few, which would give a wrong plane.
 _CLOSER_LOOK = 24
 # An overhead view will do if it shows each tile within this share of its true size and shape.
 _MOST_DISTORTION = 0.25
@@ -124,18 +125,21 @@ def _firm_and_new(detections: Detections, known: Array) -> Detections:
 
 
 def _first_look(photo: Photo, networks: Networks) -> tuple[list[Sighting], list[Sighting]]:
-    """Every sighting, and those that are dominoes, at the first scale that shows enough of them."""
+    """Every sighting, and those that are dominoes. Further scales are added until there are enough."""
     sightings, dominoes = list[Sighting](), list[Sighting]()
     for width in tile_widths(photo, networks):
         for tile_pixels in (FIRST_LOOK, _CLOSER_LOOK):
             view = scaled_view(photo, max(photo.size) * tile_pixels / width)
             detections = detect(view, networks.detector).face_up
-            limits.check_tile_count(int((detections.scores > _FIRM_SCORE).sum()))
-            sightings = classify(photo, detections.in_frame(photo.size), networks)
-            if dominoes := select(sightings, None, photo.size):
+            firm = int((detections.scores > _FIRM_SCORE).sum())
+            limits.check_tile_count(firm)
+            new = classify(photo, detections.in_frame(photo.size), networks)
+            sightings = pooled(sightings + new) if sightings else new
+            dominoes = select(sightings, None, photo.size)
+            if len(dominoes) >= ENOUGH_FOR_THE_SCALE:
+                return sightings, dominoes
+            if dominoes and firm < ENOUGH_FOR_THE_SCALE:
                 break
-        if len(dominoes) >= ENOUGH_FOR_THE_SCALE:
-            break
     return sightings, dominoes
 
 
