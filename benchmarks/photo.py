@@ -9,19 +9,22 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from PIL import Image
 
 from benchmarks.measuring import heading, in_new_processes, medians, row
 from scorer import DoubtfulRoundError, Round, format_round, settle, to_json
 from vision import read_round
 from vision.inspection import inspect_photo
-from vision.networks.runtime import load_networks
+from vision.networks.runtime import Networks, load_networks
 from vision.photos.photo import Photo
+from vision.pipeline import examine_round
 from vision.training.evaluate.trials import Mark, trial
 from vision.training.fit.detector import keep_ultralytics_offline
 
@@ -57,6 +60,7 @@ def main() -> None:
         print(f"The median photo is {size / 1e6:.1f} MB; cores: {os.cpu_count()}. {_stages(cases)}\n")
         usual = _loaded(cases, options.stock)
         heading()
+        _optional_networks(cases)
         _new_process(usual.photo, options.stock)
         _typed_and_batches(usual.photo, usual.round)
 
@@ -115,6 +119,27 @@ def _loaded(cases: list[Case], weights: Path) -> Case:
         print(f"| {kind} | {len(members)} | {cells} | {usual[1] / usual[0]:.1f}× |")
     print(f"\nWrong: {sum(case.mark == 'wrong' for case in cases)}.\n")
     return sorted(settled, key=lambda case: times[case][0])[len(settled) // 2]
+
+
+def _optional_networks(cases: list[Case]) -> None:
+    """The time that each adds to the median photo, and to all of them together."""
+    networks = load_networks()
+    without = {
+        "the clutter classifier": replace(networks, clutter=None),
+        "the proofreader": replace(networks, proofreader=None),
+        "the scout and the sentry": replace(networks, scout=None, sentry=None),
+        "the seam finder": replace(networks, seams=None),
+    }
+
+    def read(photo: Path, chosen: Networks) -> None:
+        examine_round([Photo(photo)], chosen)
+
+    choices = (networks, *without.values())
+    times = [medians(*(partial(read, case.photo, one) for one in choices), repeats=1) for case in cases]
+    with_all, *others = np.transpose(times)
+    for name, lacking in zip(without, others, strict=True):
+        usual, in_all = np.median(with_all / lacking), with_all.sum() / lacking.sum()
+        row(f"with {name}, against without", f"{usual:.2f}× the time; {in_all:.2f}× over all photos")
 
 
 def _new_process(photo: Path, weights: Path) -> None:

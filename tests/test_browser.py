@@ -105,6 +105,7 @@ def test_an_evening_of_ten_rounds(visit, server):
             server.start()
 
         screen.say_whose(hands)
+        expect(screen.page.locator("#record"), f"Round {number} has a question left").to_be_enabled()
         net = worked_out(table, hands, NAMES)
         assert screen.chips("#payout") == {name: net[name] for name in NAMES}
         screen.press("Record")

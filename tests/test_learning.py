@@ -91,7 +91,7 @@ def test_learning_resumes_and_writes_weights_that_read_a_round(daling, saved, tm
     # The labels are the shipped weights' own reading, which nothing can better.
     assert "are no better" in done.out
     left_out = ("README", "proofreader", "scout", "sentry")
-    due = {one.name for one in SHIPPED.glob("*.*") if one.stem not in left_out}
+    due = {one.name for one in SHIPPED.glob("*.*") if one.stem not in left_out} - {"seams.safetensors"}
     assert {one.name for one in out.iterdir()} == due
     assert all(
         (out / name).read_bytes() != (SHIPPED / name).read_bytes() for name in ("detector.onnx", "pips.onnx")

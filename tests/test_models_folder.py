@@ -112,6 +112,7 @@ def another_task(folder):
         (written("proofreader.onnx", ""), "proofreader.onnx is damaged"),
         (copied("pips.onnx", "proofreader.onnx"), "proofreader.onnx is not a proofreader"),
         (written("scout.onnx", ""), "scout.onnx is damaged"),
+        (copied("proofreader.onnx", "seams.onnx"), "seams.onnx is not a seam finder"),
         (copied("sentry.onnx", "scout.onnx"), "scout.onnx is not a scout"),
         (copied("scout.onnx", "sentry.onnx"), "sentry.onnx is not a sentry"),
         (another_task, "task must be 'obb'"),

@@ -275,9 +275,25 @@ def test_a_shaded_hand_that_the_detector_takes_for_backs_is_read():
     assert attempt.mark(reading) != "wrong"
 
 
-def test_several_squares_that_are_halved_wrongly_do_not_pass_for_a_set_with_no_bars():
-    attempt = trial(2047, 12, spoiled=False)
-    assert attempt.mark(read_round(*attempt.photos)) != "wrong"
+def test_the_end_of_a_whole_tile_beside_the_frame_is_no_sign_of_another():
+    attempt = trial(2048, 40, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
+def test_a_table_is_read_where_the_first_look_can_name_only_a_few_near_tiles():
+    attempt = trial(2048, 64, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
+@pytest.mark.parametrize(("players", "gap", "asked"), [(5, 7, False), (5, 1.5, True), (4, 7, True)])
+def test_a_further_tile_is_asked_about_unless_it_lies_apart_from_the_whole_set(players, gap, asked):
+    played = dealt(45, players)
+    table = laid(played)
+    rightmost = max(table.placed, key=lambda one: one.centre[0])
+    table.placed.append(Placed(Tile(6, 5), rightmost.centre + np.array([1 + gap, 0]), 0))
+    reading = read_round(snap(table))
+    assert bool(reading.doubts) == asked
+    assert asked or tiles_of(reading.to_round()) == tiles_of(played)
 
 
 def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane():
@@ -360,11 +376,6 @@ def test_vouching_does_not_favour_outlines_across_a_seam():
         [*attempt.round.table, *sum((sum(one.groups, ()) for one in attempt.round.players), ())]
     )
     assert Counter(seen.tile for seen in read_round(*attempt.photos).tiles) == dealt_tiles
-
-
-def test_a_square_of_two_tiles_that_is_halved_along_their_bars_is_not_paid():
-    attempt = trial(2042, 166, spoiled=False)
-    assert attempt.mark(read_round(*attempt.photos)) != "wrong"
 
 
 def test_a_number_of_hands_other_than_the_players_is_a_doubt():

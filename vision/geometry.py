@@ -17,6 +17,8 @@ USUAL_LENGTH = 2.4
 UNIT_CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 # A point is never taken to lie nearer a homography's horizon than this.
 HORIZON = 0.05
+# As shares of a tile's width and length: how far from its middle lies that of a tile alongside.
+_SIDE_BY_SIDE = (1.25, 0.15)
 _QUARTERS = np.full(4, 0.25)
 _TO_CORNER = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
 _FROM_CORNER = np.linalg.inv(_TO_CORNER)
@@ -61,6 +63,24 @@ def end_overlaps(outlines: Array) -> Array:
     across, along = np.abs(in_tile_frame(outlines, ends)).reshape(count, count, 2, 2).transpose(3, 0, 1, 2)
     depths = ((0.5 - along) * (across < 0.35)).max(axis=2) * (1 - np.eye(count))
     return np.asarray(np.maximum(depths, depths.T).max(axis=1))
+
+
+def side_by_side(outlines: Array) -> Array:
+    """The numbers (n, 2) of each two tiles that touch or nearly, along their whole length."""
+    beside = (np.abs(in_tile_frame(outlines, centres(outlines))) < _SIDE_BY_SIDE).all(axis=2)
+    return np.argwhere(np.triu(beside | beside.T, 1))
+
+
+def square_round(pairs: Array) -> Array:
+    """For each two such outlines (n, 2, 4, 2), one that takes in both. Their seam runs along it."""
+    one, other = axes(pairs).swapaxes(0, 1)
+    # Either outline may start from any corner.
+    same_way = np.sign(np.diagonal(other @ np.linalg.inv(one), axis1=1, axis2=2))
+    tile_axes = (one + other * same_way[..., None]) / 2
+    middles = centres(pairs)
+    steps = (middles[:, 1:] - middles[:, :1]) @ np.linalg.inv(tile_axes)
+    tile_axes[:, 0] *= 1 + np.abs(steps[:, :, 0])
+    return from_axes(middles.mean(axis=1), tile_axes)
 
 
 def overhang(outlines: Array, size: tuple[int, int]) -> Array:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from scorer.tiles import FACES
-from vision.geometry import Array, axes, centres, from_axes
+from vision.geometry import Array, axes, centres, from_axes, square_round
 
 # The detector answers once for each 8 px cell, and takes sides that are multiples of 16.
 CELL = 8
@@ -30,6 +30,13 @@ WIDE_WIDTH, WIDE_HEIGHT = 48, 64
 _TILE_IN_WIDE_CROP = np.array([13.0, 30.0])
 # Its classes say what lies in the middle of the first.
 ON_CLUTTER, ON_A_FACE, ON_A_BACK = range(3)
+
+# The seam finder takes a square of two tiles, above a lone tile of the set that is shown twice. It gives
+# the log odds that the square's seam runs down its crop, and not across.
+SQUARE_SIDE = 64
+_SQUARE_IN_CROP, _SAMPLE_IN_CROP = np.array([50.0, 50.0]), np.array([28.0, 50.0])
+# In widths. Two longer tiles make no square.
+LONGEST_IN_A_SQUARE = 2.3
 
 # The scout sees the table from overhead with tiles this many pixels wide, and answers for larger cells.
 SCOUT_LOOK, SCOUT_CELL = 8, 16
@@ -106,6 +113,13 @@ def straighten_finely(pixels: Array, outlines: Array) -> Array:
 def straighten_widely(pixels: Array, outlines: Array) -> Array:
     """The same with what lies round each: (n, WIDE_HEIGHT, WIDE_WIDTH, 3)."""
     return _cut(pixels, outlines, WIDE_WIDTH, WIDE_HEIGHT, _TILE_IN_WIDE_CROP)
+
+
+def squares_above_samples(pixels: Array, pairs: Array, samples: Array) -> Array:
+    """For outlines (n, 2, 4, 2) and (n, 4, 2), what the seam finder takes."""
+    squares = _cut(pixels, square_round(pairs), SQUARE_SIDE, SQUARE_SIDE, _SQUARE_IN_CROP)
+    alone = _cut(pixels, samples, SQUARE_SIDE // 2, SQUARE_SIDE, _SAMPLE_IN_CROP)
+    return np.hstack([squares, np.tile(alone, (1, 1, 2, 1))])
 
 
 def _cut(pixels: Array, outlines: Array, width: int, height: int, tile_size: Array) -> Array:

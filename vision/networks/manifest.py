@@ -12,9 +12,9 @@ from vision.networks.errors import ModelsError
 FORMAT = 1
 MANIFEST, CALIBRATION = "manifest.json", "calibration.json"
 NETWORK_FILES = ("detector.onnx", "pips.onnx", "colour.onnx")
-# A folder may do without these, and then asks about more things that are no tiles, and more faces.
-OPTIONAL_FILES = ("clutter.onnx", "proofreader.onnx", "scout.onnx", "sentry.onnx")
-CLUTTER_FILE, PROOFREADER_FILE, SCOUT_FILE, SENTRY_FILE = OPTIONAL_FILES
+# A folder may do without these, and then asks more needless questions and misses some that are due.
+OPTIONAL_FILES = ("clutter.onnx", "proofreader.onnx", "scout.onnx", "sentry.onnx", "seams.onnx")
+CLUTTER_FILE, PROOFREADER_FILE, SCOUT_FILE, SENTRY_FILE, SEAMS_FILE = OPTIONAL_FILES
 _TILE_PIXELS = (8, 128)
 _LARGEST_CALIBRATION = 100
 

@@ -21,6 +21,7 @@ from vision.networks.encodings import (
     ON_A_BACK,
     RED_COUNTS,
     SCOUT_CELL,
+    SQUARE_SIDE,
     STRIP_HEIGHT,
     STRIP_WIDTH,
     WIDE_HEIGHT,
@@ -33,6 +34,7 @@ from vision.networks.manifest import (
     NETWORK_FILES,
     PROOFREADER_FILE,
     SCOUT_FILE,
+    SEAMS_FILE,
     SENTRY_FILE,
     Calibration,
     Manifest,
@@ -54,6 +56,7 @@ _BLANK_WIDE_CROPS = np.zeros((1, 2 * WIDE_HEIGHT, WIDE_WIDTH, 3), np.uint8)
 _BLANK_FINE_CROP = np.zeros((1, FINE_HEIGHT, FINE_WIDTH, 3), np.uint8)
 _BLANK_SCOUT_VIEW = np.zeros((1, 1 + 4 * SCOUT_CELL, 4 * SCOUT_CELL, 3), np.uint8)
 _BLANK_STRIPS = np.zeros((2, 1 + STRIP_HEIGHT, STRIP_WIDTH, 3), np.uint8)
+_BLANK_SQUARE = np.zeros((1, 2 * SQUARE_SIDE, SQUARE_SIDE, 3), np.uint8)
 _CELLS, _STRIP_CELLS = 16, STRIP_HEIGHT * STRIP_WIDTH // SCOUT_CELL**2
 
 
@@ -67,6 +70,7 @@ class Networks:
     proofreader: Network | None = None
     scout: Network | None = None
     sentry: Network | None = None
+    seams: Network | None = None
 
 
 def sigmoid(logits: Array) -> Array:
@@ -112,6 +116,7 @@ def _load(folder: Path, threads: int, _versions: object) -> Networks:
         optional(PROOFREADER_FILE, "proofreader", _BLANK_FINE_CROP, (CLASS_COUNT,)),
         optional(SCOUT_FILE, "scout", _BLANK_SCOUT_VIEW, (_CELLS, FACE_DOWN_HAND + 1)),
         optional(SENTRY_FILE, "sentry", _BLANK_STRIPS, (_STRIP_CELLS, FACE_DOWN_HAND + 1)),
+        optional(SEAMS_FILE, "seam finder", _BLANK_SQUARE, (1,)),
     )
 
 

@@ -52,7 +52,9 @@ def conclude(
     if networks.proofreader:
         dominoes = proofread(photo, dominoes, plane, networks.proofreader)
     foreign = [one for one in dominoes if one.foreign > 0.5]
-    tiles = with_squares_checked(photo, [one for one in dominoes if one not in foreign], plane)
+    tiles = [one for one in dominoes if one not in foreign]
+    if networks.seams:
+        tiles = with_squares_checked(photo, tiles, plane, networks.seams)
     if painted := is_painted(tiles):
         tiles = [with_colour(one, networks.calibration.colour_weight) for one in tiles]
     return Findings(photo.size, plane, tiles, foreign, backs, unread, painted, rejected)

@@ -16,8 +16,8 @@ from vision.training.environment import WORKER_ENVIRONMENT
 # Training pauses at these shares of its steps to collect the detector's mistakes.
 _PAUSES = (0.02, 0.45)
 _SCENES_A_CALIBRATION_SCENE = 10
-# Scenes of their own, for each step of the clutter classifier, the proofreader and the scout.
-_LOOKALIKES_A_STEP, _FACES_A_STEP, _TABLES_A_STEP = 0.375, 2.38, 1 / 3
+# Scenes of their own, for each step of the clutter classifier, proofreader, scout and seam finder.
+_LOOKALIKES_A_STEP, _FACES_A_STEP, _TABLES_A_STEP, _SQUARES_A_STEP = 0.375, 2.38, 1 / 3, 4 / 3
 
 
 def main() -> None:
@@ -43,6 +43,7 @@ def main() -> None:
     parser.add_argument("--proofreader-steps", type=int, default=21000, help="of 64 crops each")
     parser.add_argument("--scout-steps", type=int, default=24000, help="of 12 windows each")
     parser.add_argument("--sentry-steps", type=int, default=13000, help="of 48 strips each")
+    parser.add_argument("--seam-steps", type=int, default=18000, help="of 32 squares each")
     options = parser.parse_args()
     _keep_recipe(options)
     os.environ.update(WORKER_ENVIRONMENT)
@@ -70,6 +71,7 @@ def _train(options: argparse.Namespace) -> None:
         train_detector,
         train_proofreader,
         train_scout,
+        train_seam_finder,
         train_sentry,
     )
 
@@ -103,12 +105,14 @@ def _train(options: argparse.Namespace) -> None:
     lookalikes = render(Stream.LOOKALIKES, int(options.clutter_steps * _LOOKALIKES_A_STEP))
     faces = render(Stream.FACES, int(options.proofreader_steps * _FACES_A_STEP))
     tables = render(Stream.HANDS, int(options.scout_steps * _TABLES_A_STEP))
+    squares = render(Stream.SQUARES, int(options.seam_steps * _SQUARES_A_STEP))
     with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
         jobs = [
             pool.submit(train_clutter, stage_of(shards + lookalikes), options.clutter_steps, models),
             pool.submit(train_proofreader, stage_of(faces), options.proofreader_steps, models),
             pool.submit(train_scout, stage_of(tables), options.scout_steps),
             pool.submit(train_sentry, stage_of(shards + lookalikes), options.sentry_steps),
+            pool.submit(train_seam_finder, stage_of(squares), options.seam_steps),
         ]
         for job in jobs:
             job.result()

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from vision.training.render.drills import scene_of_faces, scene_of_lookalikes
+from vision.training.render.drills import scene_of_faces, scene_of_lookalikes, scene_of_squares
 from vision.training.render.hands import scene_of_hands
 from vision.training.render.practice import practice_scene
 from vision.training.render.scene import Scene
@@ -32,9 +32,15 @@ class Stream(IntEnum):
     FACES = 5
     LOOKALIKES = 6
     HANDS = 7
+    SQUARES = 8
 
 
-_DRILLS = {Stream.FACES: scene_of_faces, Stream.LOOKALIKES: scene_of_lookalikes, Stream.HANDS: scene_of_hands}
+_DRILLS = {
+    Stream.FACES: scene_of_faces,
+    Stream.LOOKALIKES: scene_of_lookalikes,
+    Stream.HANDS: scene_of_hands,
+    Stream.SQUARES: scene_of_squares,
+}
 
 
 def render_scenes(folder: Path, seed: int, stream: Stream, count: int) -> list[Path]:

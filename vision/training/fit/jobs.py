@@ -17,17 +17,19 @@ from vision.networks.encodings import (
     CROP_WIDTH,
     FINE_HEIGHT,
     FINE_WIDTH,
+    SQUARE_SIDE,
     STRIP_HEIGHT,
     STRIP_WIDTH,
     WIDE_HEIGHT,
     WIDE_WIDTH,
 )
-from vision.networks.manifest import CLUTTER_FILE, PROOFREADER_FILE, SCOUT_FILE, SENTRY_FILE
+from vision.networks.manifest import CLUTTER_FILE, PROOFREADER_FILE, SCOUT_FILE, SEAMS_FILE, SENTRY_FILE
 from vision.networks.runtime import load_networks
 from vision.training.data.crops import Crops, crop_batches
 from vision.training.data.fine_crops import exercises_in, fine_batches
 from vision.training.data.hand_views import WINDOW, HandViews, hand_batches
 from vision.training.data.mining import load_errors
+from vision.training.data.square_crops import square_batches
 from vision.training.data.store import load_scenes
 from vision.training.data.strips import strip_batches, survey
 from vision.training.data.suspects import find_suspects
@@ -41,10 +43,11 @@ from vision.training.fit.hard_windows import TRIED_FOR_EACH_KEPT, hard_windows
 from vision.training.fit.loop import PEAK_RATE, fit
 from vision.training.fit.proofreader import Proofreader, proofreader_loss
 from vision.training.fit.scout import Scout, scout_loss
+from vision.training.fit.seams import SeamFinder, seam_loss
 from vision.training.fit.start import start_from
 
 SCENES_A_STEP = 12
-_WIDE_CROPS_A_STEP, _FINE_CROPS_A_STEP, _STRIPS_A_STEP = 96, 64, 48
+_WIDE_CROPS_A_STEP, _FINE_CROPS_A_STEP, _STRIPS_A_STEP, _SQUARES_A_STEP = 96, 64, 48, 32
 
 
 @dataclass(frozen=True)
@@ -129,6 +132,18 @@ def train_proofreader(stage: Stage, steps: int, mistaken: Path) -> None:
     fit(model, proofreader_loss, batches, checkpoint, stage.seed, steps, steps, stage.peak_rate)
     path = stage.run / "models" / PROOFREADER_FILE
     _export(model, path, (FINE_HEIGHT, FINE_WIDTH), {0: "crops"}, ["logits"])
+
+
+def train_seam_finder(stage: Stage, steps: int) -> None:
+    torch.manual_seed(stage.seed)
+    model = SeamFinder()
+    _use_threads(stage.threads)
+    if stage.start and (stage.start / "seams.safetensors").exists():
+        start_from(model, stage.start / "seams.safetensors")
+    batches = partial(square_batches, scenes=list(load_scenes(stage.shards)), size=_SQUARES_A_STEP)
+    fit(model, seam_loss, batches, stage.run / "seams.pt", stage.seed, steps, steps, stage.peak_rate)
+    path = stage.run / "models" / SEAMS_FILE
+    _export(model, path, (2 * SQUARE_SIDE, SQUARE_SIDE), {0: "crops"}, ["logits"])
 
 
 def train_scout(stage: Stage, steps: int) -> None:

@@ -19,6 +19,7 @@ from vision.networks.manifest import (
     MANIFEST,
     NETWORK_FILES,
     OPTIONAL_FILES,
+    SEAMS_FILE,
     read_manifest,
     write_manifest,
 )
@@ -104,6 +105,9 @@ def learn(examples: Sequence[Example], out: Path, start: Path | None, steps: int
         ]
         for job in jobs:
             job.result()
+    # The seam finder goes by edges, not marks, and can only raise a question. So it is passed on as it is.
+    if networks.seams:
+        shutil.copyfile(start / SEAMS_FILE, run / "models" / SEAMS_FILE)
     calibrate(run / "models", shards.calibration, least=networks.calibration)
     write_manifest(run / "models", recipe, read_manifest(start).tile_pixels if keeps_detector else None)
     # The manifest goes last, and marks the folder as whole.

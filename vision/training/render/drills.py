@@ -1,4 +1,4 @@
-"""Scenes that each practise one hard thing: faint faces, or things that pass for a tile."""
+"""Scenes that each practise one hard thing: faint faces, things that pass for a tile, or faint seams."""
 
 from dataclasses import replace
 
@@ -6,6 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from scorer.tiles import FACES
+from vision.geometry import UNIT_CORNERS
+from vision.networks.encodings import LONGEST_IN_A_SQUARE
 from vision.training.render.clutter import CLUTTER, COVERS, gadget
 from vision.training.render.finishes import MATERIALS
 from vision.training.render.lamp import Reflection
@@ -17,9 +19,14 @@ from vision.training.render.props import moved
 from vision.training.render.scene import Floor, Scene, shoot
 from vision.training.render.stage import Camera, Slab
 from vision.training.render.tileset import TileSet
+from vision.training.render.western import WesternPattern
 
 _ROWS, _COLUMNS = 2, 4
 _COVERED, _FOREIGN = 0.05, 0.08
+# A scene of squares has four groups, this many widths apart from middle to middle.
+_GROUP_SIZES, _GROUPS_APART = (2, 2, 3, 1), 4
+# As in a game of dominoes, where a neighbour does not tell how a square is halved.
+_TILE_AT_THE_END = 0.12
 
 
 def scene_of_faces(rng: Generator) -> Scene:
@@ -33,8 +40,18 @@ def scene_of_faces(rng: Generator) -> Scene:
     for slab in [slab for slab in slabs if rng.random() < _COVERED]:
         spot = slab.on_table(rng.uniform(-0.5, 0.5, 2) * slab.size)
         slabs += moved(pick(rng, COVERS)(rng)[:2], spot, rng.uniform(0, 2 * np.pi), slab.height)
-    lights = {pick(rng, LIGHTS, [2, 3, 1.5, 1.5, 3, 2]) for _ in range(pick(rng, [1, 2], [7, 1]))}
-    return replace(shoot(rng, camera, slabs, lights), painted=tiles.finish.red is not None)
+    return replace(shoot(rng, camera, slabs, _hard_lights(rng)), painted=tiles.finish.red is not None)
+
+
+def scene_of_squares(rng: Generator) -> Scene:
+    """Groups of short tiles that touch or nearly, so that each two make a square."""
+    zoom = log_uniform(rng, 19, 54)
+    tiles = _short_set(rng, resolution=max(32, int(zoom * 1.3)))
+    if rng.random() < 0.13:
+        tiles.reflection = Reflection.random(rng, rng.normal(0, 2, 2), 0.65)
+    slabs = _tight_groups(rng, tiles)
+    camera = _framing(_any_camera(rng, zoom), slabs)
+    return replace(shoot(rng, camera, slabs, _hard_lights(rng)), painted=tiles.finish.red is not None)
 
 
 def scene_of_lookalikes(rng: Generator) -> Scene:
@@ -50,6 +67,40 @@ def scene_of_lookalikes(rng: Generator) -> Scene:
         if rng.random() < 0.4:
             slabs += drop(rng, camera, floor, pick(rng, [*CLUTTER, gadget, gadget, printed_box])(rng), None)
     return replace(shoot(rng, camera, slabs, {pick(rng, LIGHTS)}), painted=tiles.finish.red is not None)
+
+
+def _hard_lights(rng: Generator) -> set[str]:
+    return {pick(rng, LIGHTS, [2, 3, 1.5, 1.5, 3, 2]) for _ in range(pick(rng, [1, 2], [7, 1]))}
+
+
+def _short_set(rng: Generator, resolution: int) -> TileSet:
+    """More often than by chance, its seams are faint and its bar runs from edge to edge."""
+    tiles = TileSet(rng, pick(rng, MATERIALS, [1, 0.7, 0.3, 0.3, 10]), resolution)
+    if tiles.length > LONGEST_IN_A_SQUARE:
+        return _short_set(rng, resolution)
+    if isinstance(tiles.pattern, WesternPattern):
+        # The detector goes by how sixes usually lie, so the seam finder must not.
+        tiles.pattern = replace(tiles.pattern, sixes_lie_across=rng.random() < 0.5)
+    if rng.random() < 0.4:
+        tiles.bevel *= 0.2
+    if rng.random() < 0.25:
+        tiles.bar_inset = 0
+    return tiles
+
+
+def _tight_groups(rng: Generator, tiles: TileSet) -> list[Slab]:
+    """Each is turned its own way, or the smear and the shading of one would tell how the next one lies."""
+    slabs = []
+    for corner, size in zip(UNIT_CORNERS, _GROUP_SIZES, strict=True):
+        slack = pick(rng, [0.015, 0.05, 0.2], [5, 3.5, 1.5])
+        across = np.cumsum(1 + rng.uniform(0, slack, size))
+        places = np.column_stack([across - across.mean(), rng.uniform(-slack, slack, size) * 0.7])
+        group = [tiles.slab(pick(rng, FACES), place, rng.normal(0, slack * 0.15)) for place in places]
+        if size == 2 and rng.random() < _TILE_AT_THE_END:
+            at_the_end = np.array([0, (tiles.length + 1) / 2 + slack])
+            group.append(tiles.slab(pick(rng, FACES), at_the_end, np.pi / 2))
+        slabs += moved(group, corner * _GROUPS_APART, rng.uniform(0, 2 * np.pi))
+    return slabs
 
 
 def _hard_set(rng: Generator, resolution: int) -> TileSet:

@@ -1,0 +1,96 @@
+"""Two short tiles side by side, which can be halved either way."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.examples import dealt, laid, photo_of, snap, tiles_of
+from vision import read_round
+from vision.geometry import axes, centres, from_axes, side_by_side, square_round
+from vision.internal import Photo, load_networks
+from vision.networks.encodings import SQUARE_SIDE
+from vision.tiles.classify import outlines_of
+from vision.tiles.search import find_tiles
+from vision.tiles.squares import with_squares_checked
+from vision.training.data.crops import any_way_up
+from vision.training.data.square_crops import square_batches
+from vision.training.evaluate.trials import trial
+from vision.training.render.drills import scene_of_squares
+from vision.training.render.western import WesternPattern
+
+
+def halved_the_other_way(pair):
+    [square] = square_round(pair[None])
+    across, along = axes(square)
+    middles = centres(square) + np.outer([-1, 1], along) / 4
+    return from_axes(middles, np.array([[along / 2, -across]] * 2))
+
+
+def test_a_square_takes_in_both_tiles_whichever_corners_they_start_from():
+    tile_axes = np.array([[10, 3], [-4, 18]])
+    pair = from_axes(np.outer([-0.55, 0.55], tile_axes[0]) + 100, np.array([tile_axes] * 2))
+    rng = np.random.default_rng(1)
+    for _ in range(20):
+        outlines = any_way_up(rng, pair)
+        assert side_by_side(outlines).tolist() == [[0, 1]]
+        [square] = square_round(outlines[None])
+        assert centres(square) == pytest.approx([100, 100])
+        assert np.abs(axes(square)) == pytest.approx(np.abs(tile_axes) * [[2.1], [1]])
+
+
+@pytest.mark.parametrize("sixes_lie_across", [False, True])
+@pytest.mark.parametrize("bar_width", [0, 0.06])
+def test_a_square_is_contested_only_if_it_is_halved_wrongly(bar_width, sixes_lie_across):
+    table, networks = laid(dealt(45, 4), material="western"), load_networks()
+    table.set.pattern = WesternPattern(
+        table.set.length, 0.2, 0.27, 0.27, table.set.length / 4, bar_width, sixes_lie_across, False
+    )
+    photo = Photo(snap(table))
+    found = find_tiles(photo, networks)
+    assert not any(one.contested for one in found.tiles)
+
+    outlines = outlines_of(found.tiles)
+    pairs = side_by_side(outlines)
+    squares = pairs[(np.bincount(pairs.ravel())[pairs] == 1).all(axis=1)]
+    assert len(squares) >= 4
+    for square in squares:
+        tiles = list(found.tiles)
+        for number, outline in zip(square, halved_the_other_way(outlines[square]), strict=True):
+            tiles[number] = replace(tiles[number], outline=outline)
+        checked = with_squares_checked(photo, tiles, found.plane, networks.seams)
+        assert np.flatnonzero([one.contested for one in checked]).tolist() == square.tolist()
+
+
+@pytest.mark.parametrize(
+    ("seed", "number"),
+    [
+        pytest.param(2042, 166, id="in dim light"),
+        pytest.param(2047, 12, id="several, with sixes that lie across"),
+        pytest.param(2048, 758, id="far off and shaken"),
+    ],
+)
+def test_a_square_that_the_detector_halves_wrongly_is_not_paid(seed, number):
+    attempt = trial(seed, number, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) != "wrong"
+
+
+@pytest.mark.parametrize("number", [136, 151, 768, 769])
+def test_a_seam_that_is_plainer_than_the_bars_raises_no_doubt(number):
+    attempt = trial(2048, number, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
+def test_a_short_chinese_set_raises_no_doubt():
+    played = dealt(108, 4)
+    read = read_round(photo_of(played, "seated", heading=8 * 1.3)).to_round()
+    assert sorted(tiles_of(read)[1]) == sorted(tiles_of(played)[1])
+
+
+def test_the_seams_in_a_batch_run_down():
+    rng = np.random.default_rng(1)
+    crops = next(square_batches(rng, [scene_of_squares(rng) for _ in range(30)], 64))
+    [support] = load_networks().seams(crops)
+    assert (support > 0).mean() > 0.9
+    turned = np.hstack([crops[:, :SQUARE_SIDE].swapaxes(1, 2), crops[:, SQUARE_SIDE:]])
+    assert load_networks().seams(turned)[0] == pytest.approx(-support, abs=0.01)
