@@ -129,6 +129,14 @@ def test_a_set_in_which_a_whole_kind_of_red_pips_was_left_out_counts_as_unpainte
     assert is_painted(ones + others) == painted
 
 
+@pytest.mark.parametrize(
+    ("shade", "odds", "doubt"), [(150, 0.99, None), (250, 0.99, "glare"), (250, 0.9995, None)]
+)
+def test_a_tile_that_a_lamp_turns_white_must_be_all_but_certain(shade, odds, doubt):
+    washed = replace(sighting({"6:5": odds, "5:5": 1 - odds}), shade=shade)
+    assert named(sighting({"2:2": 1}), sighting({"3:3": 1}), washed)[2] == ("6:5", doubt)
+
+
 def test_an_unsure_tile_far_paler_than_the_rest_is_put_down_to_a_lamp():
     washed = replace(sighting({"6:5": 0.6, "5:5": 0.4}), shade=220)
     assert named(sighting({"2:2": 1}), sighting({"3:3": 1}), washed)[2] == ("6:5", "glare")

@@ -28,6 +28,8 @@ LEAST_RED_SUPPORT = 0.1
 _LEAST_SUPPORT_IF_CERTAIN = 0.01
 # In grey levels. A face this much paler than most of the photo's is mirroring a lamp.
 _GLARE = 50
+# If it is also this near white, a white pip can vanish without a trace, and leave another face.
+_WASHED_OUT = 225
 
 
 class Verdict(NamedTuple):
@@ -63,11 +65,12 @@ def judge(sighting: Sighting, findings: Findings, allowed: Array | None = None) 
     order = np.argsort(-odds)
     face, likelihood = int(order[0]), float(odds[order[0]])
 
-    unsure = likelihood < SURE or sighting.presence < _LEAST_PRESENCE or sighting.foreign > _MOST_FOREIGN
+    in_glare = sighting.shade > median(one.shade for one in findings.tiles) + _GLARE
+    sure = ALL_BUT_CERTAIN if in_glare and sighting.shade > _WASHED_OUT else SURE
+    unsure = likelihood < sure or sighting.presence < _LEAST_PRESENCE or sighting.foreign > _MOST_FOREIGN
     least_support = _LEAST_SUPPORT_IF_CERTAIN if likelihood > ALL_BUT_CERTAIN else LEAST_RED_SUPPORT
     clash = findings.painted and sighting.reds[RED_CLASS[face]] < least_support
     covered = sighting.hidden > _MOST_HIDDEN
-    in_glare = sighting.shade > median(one.shade for one in findings.tiles) + _GLARE
     reasons: list[tuple[bool, Code]] = [
         (sighting.cut, "cut-tile"),
         (covered, "covered-tile"),
