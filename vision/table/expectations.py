@@ -3,9 +3,8 @@
 import numpy as np
 
 from scorer.tiles import FULL_SET
-from vision.geometry import Array, centres, mapped, overhang
-from vision.table.layout import Layout, lay_out
-from vision.table.spacing import Spacing
+from vision.geometry import Array, centres, mapped
+from vision.table.layout import Layout, lay_out_in_photo
 from vision.table.vacancies import vacant_places
 from vision.tiles.classify import outlines_of
 from vision.tiles.findings import Expected, Findings
@@ -21,7 +20,7 @@ def expected_tiles(findings: Findings) -> Expected:
     if findings.plane is None or len(findings.tiles) >= len(FULL_SET):
         return Expected(np.empty((0, 2)), surely=False)
     plane, outlines = findings.plane, outlines_of(findings.tiles)
-    layout = lay_out(Spacing(plane.from_above(outlines)), -overhang(outlines, findings.size))
+    layout = lay_out_in_photo(outlines, plane, findings.size)
     on_table = mapped(centres(outlines), plane.overhead)
     short = [tiles for code, tiles in layout.faults if code == "missing-tile" or tiles[0] in layout.loose]
     unexplained = [tiles for tiles in short if all(findings.tiles[tile].hidden < 0.5 for tile in tiles)]

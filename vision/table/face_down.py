@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from scorer.rounds import GROUP_SIZES, HAND_SIZE
-from vision.geometry import Array, centres, gaps, overhang
-from vision.table.layout import Fault, Layout, lay_out
+from vision.geometry import Array, centres, gaps
+from vision.table.layout import Fault, Layout, lay_out_in_photo
 from vision.table.spacing import Spacing, Tiles, scaled
 from vision.table.vacancies import Seats
 from vision.tiles.classify import outlines_of
@@ -169,7 +169,7 @@ def with_backs_as_stand_ins(layout: Layout, spacing: Spacing, findings: Findings
     if not 0 < len(stand_ins) <= _MOST_STAND_INS:
         return layout
     outlines = np.concatenate([tiles, stand_ins])
-    filled = lay_out(Spacing(plane.from_above(outlines)), -overhang(outlines, findings.size))
+    filled = lay_out_in_photo(outlines, plane, findings.size)
 
     def real(numbers: Tiles) -> Tiles:
         return tuple(number for number in numbers if number < count)

@@ -14,11 +14,12 @@ from typing import NamedTuple
 
 from scorer.rounds import GROUP_SIZES, HAND_SIZE, TABLE_SIZE
 from scorer.tiles import FULL_SET
-from vision.geometry import Array
+from vision.geometry import Array, overhang
 from vision.table.cover import Option, cheapest_covers
 from vision.table.doubts import Code
 from vision.table.groups import Hand, best_split, splits_clearly
 from vision.table.spacing import Spacing, Tiles, scaled
+from vision.tiles.plane import Plane
 
 # A link's length is a logarithm, so 0.7 more is a gap twice as wide. These weigh its excess over the usual
 # link between a hand's groups, and the square of that excess.
@@ -64,6 +65,10 @@ class Layout:
     hands: list[Hand] = field(default_factory=list)
     loose: Tiles = ()
     faults: list[Fault] = field(default_factory=list)
+
+
+def lay_out_in_photo(outlines: Array, plane: Plane, size: tuple[int, int]) -> Layout:
+    return lay_out(Spacing(plane.from_above(outlines)), -overhang(outlines, size))
 
 
 def lay_out(spacing: Spacing, room_to_the_frame: Array) -> Layout:

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from scorer.tiles import FACES, FULL_SET
-from vision.geometry import centres, overhang
-from vision.table.layout import lay_out
+from vision.geometry import centres
+from vision.table.layout import lay_out_in_photo
 from vision.table.lookout import Lookout
-from vision.table.spacing import Spacing
 from vision.tiles.classify import outlines_of
 from vision.tiles.findings import Findings
 from vision.tiles.selection import evidence_of
@@ -27,7 +26,7 @@ def _without_any_beyond_the_set(findings: Findings) -> Findings:
     plane, outlines = findings.plane, outlines_of(findings.tiles)
     if plane is None or not 0 < len(outlines) - len(FULL_SET) <= _MOST_BEYOND_THE_SET:
         return findings
-    layout = lay_out(Spacing(plane.from_above(outlines)), -overhang(outlines, findings.size))
+    layout = lay_out_in_photo(outlines, plane, findings.size)
     strays = [findings.tiles[number] for number in layout.loose]
     tiles = [one for one in findings.tiles if one not in strays]
     is_the_set = sorted(FACES[one.faces.argmax()] for one in tiles) == sorted(FULL_SET)
@@ -53,7 +52,7 @@ def _without_a_slight_one(findings: Findings) -> Findings:
     if len(strays) != 1 or not tiles:
         return findings
     outlines = outlines_of(tiles)
-    layout = lay_out(Spacing(plane.from_above(outlines)), -overhang(outlines, findings.size))
+    layout = lay_out_in_photo(outlines, plane, findings.size)
     # The scout looks for hands, and so sees nothing in a faint table pair.
     if layout.faults or not layout.table:
         return findings

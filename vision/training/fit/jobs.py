@@ -40,7 +40,7 @@ from vision.training.fit.clutter import ClutterNet, clutter_loss
 from vision.training.fit.detector import Detector, detector_loss
 from vision.training.fit.hard_crops import CROPS_TO_TRY, hard_crops
 from vision.training.fit.hard_windows import TRIED_FOR_EACH_KEPT, hard_windows
-from vision.training.fit.loop import PEAK_RATE, fit
+from vision.training.fit.loop import PEAK_RATE, Model, fit
 from vision.training.fit.proofreader import Proofreader, proofreader_loss
 from vision.training.fit.scout import Scout, scout_loss
 from vision.training.fit.seams import SeamFinder, seam_loss
@@ -106,11 +106,7 @@ def train_classifiers(stage: Stage, steps: int) -> None:
 
 def train_clutter(stage: Stage, steps: int, mistaken: Path) -> None:
     """It learns from the mistakes of the detector in the models folder `mistaken`."""
-    torch.manual_seed(stage.seed)
-    model = ClutterNet()
-    _use_threads(stage.threads)
-    if stage.start and (stage.start / "clutter.safetensors").exists():
-        start_from(model, stage.start / "clutter.safetensors")
+    model = _optional_network(ClutterNet, "clutter", stage)
     suspects = list(find_suspects(stage.shards, load_networks(mistaken, stage.threads).detector))
     batches = partial(wide_batches, scenes=suspects, size=_WIDE_CROPS_A_STEP)
     fit(model, clutter_loss, batches, stage.run / "clutter.pt", stage.seed, steps, steps, stage.peak_rate)
@@ -121,11 +117,7 @@ def train_clutter(stage: Stage, steps: int, mistaken: Path) -> None:
 
 def train_proofreader(stage: Stage, steps: int, mistaken: Path) -> None:
     """It sees most of the tiles that trouble the pip classifier in the models folder `mistaken`."""
-    torch.manual_seed(stage.seed)
-    model = Proofreader()
-    _use_threads(stage.threads)
-    if stage.start and (stage.start / "proofreader.safetensors").exists():
-        start_from(model, stage.start / "proofreader.safetensors")
+    model = _optional_network(Proofreader, "proofreader", stage)
     exercises = exercises_in(list(load_scenes(stage.shards)), load_networks(mistaken, stage.threads).pips)
     batches = partial(fine_batches, exercises=exercises, size=_FINE_CROPS_A_STEP)
     checkpoint = stage.run / "proofreader.pt"
@@ -135,11 +127,7 @@ def train_proofreader(stage: Stage, steps: int, mistaken: Path) -> None:
 
 
 def train_seam_finder(stage: Stage, steps: int) -> None:
-    torch.manual_seed(stage.seed)
-    model = SeamFinder()
-    _use_threads(stage.threads)
-    if stage.start and (stage.start / "seams.safetensors").exists():
-        start_from(model, stage.start / "seams.safetensors")
+    model = _optional_network(SeamFinder, "seams", stage)
     batches = partial(square_batches, scenes=list(load_scenes(stage.shards)), size=_SQUARES_A_STEP)
     fit(model, seam_loss, batches, stage.run / "seams.pt", stage.seed, steps, steps, stage.peak_rate)
     path = stage.run / "models" / SEAMS_FILE
@@ -167,17 +155,23 @@ def train_sentry(stage: Stage, steps: int) -> None:
 def _fit_a_scout(
     stage: Stage, steps: int, name: str, batches: Callable[[Generator], Iterator[HandViews]]
 ) -> Scout:
-    torch.manual_seed(stage.seed)
-    model = Scout()
-    _use_threads(stage.threads)
-    if stage.start and (stage.start / f"{name}.safetensors").exists():
-        start_from(model, stage.start / f"{name}.safetensors")
+    model = _optional_network(Scout, name, stage)
 
     def hard_batches(rng: Generator) -> Iterator[HandViews]:
         return hard_windows(model, batches(rng))
 
     pause = round(steps * stage.share)
     fit(model, scout_loss, hard_batches, stage.run / f"{name}.pt", stage.seed, steps, pause, stage.peak_rate)
+    return model
+
+
+def _optional_network(kind: Callable[[], Model], name: str, stage: Stage) -> Model:
+    """Ready to train. It has random weights if the folder to go on from lacks it."""
+    torch.manual_seed(stage.seed)
+    model = kind()
+    _use_threads(stage.threads)
+    if stage.start and (stage.start / f"{name}.safetensors").exists():
+        start_from(model, stage.start / f"{name}.safetensors")
     return model
 
 

@@ -33,25 +33,23 @@ def scene_of_faces(rng: Generator) -> Scene:
     """Two rows of tiles and little else, which is several times quicker for each face than a whole scene."""
     zoom = log_uniform(rng, 21, 54)
     tiles = _hard_set(rng, resolution=max(32, int(zoom * 1.3)))
-    if rng.random() < 0.13:
-        tiles.reflection = Reflection.random(rng, rng.normal(0, 2, 2), 0.65)
+    tiles.reflection = _at_times_a_lamp(rng)
     slabs = _rows_of_faces(rng, tiles)
     camera = _framing(_any_camera(rng, zoom), slabs)
     for slab in [slab for slab in slabs if rng.random() < _COVERED]:
         spot = slab.on_table(rng.uniform(-0.5, 0.5, 2) * slab.size)
         slabs += moved(pick(rng, COVERS)(rng)[:2], spot, rng.uniform(0, 2 * np.pi), slab.height)
-    return replace(shoot(rng, camera, slabs, _hard_lights(rng)), painted=tiles.finish.red is not None)
+    return _shot_in_hard_light(rng, camera, slabs, tiles)
 
 
 def scene_of_squares(rng: Generator) -> Scene:
     """Groups of short tiles that touch or nearly, so that each two make a square."""
     zoom = log_uniform(rng, 19, 54)
     tiles = _short_set(rng, resolution=max(32, int(zoom * 1.3)))
-    if rng.random() < 0.13:
-        tiles.reflection = Reflection.random(rng, rng.normal(0, 2, 2), 0.65)
+    tiles.reflection = _at_times_a_lamp(rng)
     slabs = _tight_groups(rng, tiles)
     camera = _framing(_any_camera(rng, zoom), slabs)
-    return replace(shoot(rng, camera, slabs, _hard_lights(rng)), painted=tiles.finish.red is not None)
+    return _shot_in_hard_light(rng, camera, slabs, tiles)
 
 
 def scene_of_lookalikes(rng: Generator) -> Scene:
@@ -69,8 +67,13 @@ def scene_of_lookalikes(rng: Generator) -> Scene:
     return replace(shoot(rng, camera, slabs, {pick(rng, LIGHTS)}), painted=tiles.finish.red is not None)
 
 
-def _hard_lights(rng: Generator) -> set[str]:
-    return {pick(rng, LIGHTS, [2, 3, 1.5, 1.5, 3, 2]) for _ in range(pick(rng, [1, 2], [7, 1]))}
+def _at_times_a_lamp(rng: Generator) -> Reflection | None:
+    return Reflection.random(rng, rng.normal(0, 2, 2), 0.65) if rng.random() < 0.13 else None
+
+
+def _shot_in_hard_light(rng: Generator, camera: Camera, slabs: list[Slab], tiles: TileSet) -> Scene:
+    lights = {pick(rng, LIGHTS, [2, 3, 1.5, 1.5, 3, 2]) for _ in range(pick(rng, [1, 2], [7, 1]))}
+    return replace(shoot(rng, camera, slabs, lights), painted=tiles.finish.red is not None)
 
 
 def _short_set(rng: Generator, resolution: int) -> TileSet:
