@@ -1,6 +1,6 @@
 """What face-down tiles mean: a hand not yet turned up, the place of a missing tile, or only spares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -87,13 +87,17 @@ def _hands_by_shape(
         likely = len(groups) >= len(GROUP_SIZES) or seats.vacancy(places.mean(axis=0)) > _VACANT
         return likely and seats.alignment(places) > _ROUGHLY_ALIGNED
 
-    numbers = range(len(beliefs))
+    numbers, reach = range(len(beliefs)), table.usual_between + _HAND_REACH
     # In a long row, it is a real back that would be left out.
     short = [group for group in spacing.clusters(numbers, table.group_limit) if len(group) <= HAND_SIZE + 1]
     surer = [[one for group in short for one in group if beliefs[one] > least] for least in _SURENESSES]
     for some, limit in product([numbers, *surer], [table.group_limit, table.group_limit - _TIGHTER]):
-        shaped = _hands_in(some, middles, spacing, limit, table.usual_between + _HAND_REACH)
-        if hands := list(filter(lies_as_a_hand, shaped)):
+        hands = []
+        for heap in spacing.clusters(some, reach):
+            ways = _ways_to_be_a_hand(spacing.clusters(heap, limit), middles, spacing, reach)
+            if hand := next(filter(lies_as_a_hand, ways), None):
+                hands.append(hand)
+        if hands:
             return hands
     return []
 
@@ -123,32 +127,21 @@ def _within_the_table(backs: Array, tiles: Array, plane: Plane) -> Array:
     return np.asarray((distances.min(axis=1) < span + _LEEWAY) & (distances.max(axis=1) < _WIDEST_TABLE))
 
 
-def _hands_in(
-    backs: Sequence[int], middles: Array, spacing: Spacing, limit: float, reach: float
-) -> list[Tiles]:
-    """Links shorter than `limit` make a group, and those shorter than `reach` a heap."""
-    hands = []
-    for heap in spacing.clusters(backs, reach):
-        groups = spacing.clusters(heap, limit)
-        if _could_be_a_hand(sorted(map(len, groups))):
-            hands.append(heap)
-        elif hand := _hand_among_spares(groups, middles, spacing, reach):
-            hands.append(hand)
-    return hands
-
-
-def _hand_among_spares(groups: list[Tiles], middles: Array, spacing: Spacing, reach: float) -> Tiles:
-    """Three of the groups that lie in a line, and lack at most one tile of a hand."""
+def _ways_to_be_a_hand(
+    groups: list[Tiles], middles: Array, spacing: Spacing, reach: float
+) -> Iterator[Tiles]:
+    """The whole heap. Then, since a spare may lie beside a hand, any three groups that lie in a line."""
+    if _could_be_a_hand(sorted(map(len, groups))):
+        yield sum(groups, ())
     if len(groups) > _MOST_GROUPS:
-        return ()
+        return
     small = [group for group in groups if len(group) <= max(GROUP_SIZES)]
     for three in combinations(small, len(GROUP_SIZES)):
         places = np.array([middles[list(group)].mean(axis=0) for group in three])
         _, out_of_line = np.linalg.svd(places - places.mean(axis=0), compute_uv=False)
         together = out_of_line < _OUT_OF_LINE and max(spacing.links_between(three)) < reach
         if together and HAND_SIZE - sum(map(len, three)) in (0, 1):
-            return sum(three, ())
-    return ()
+            yield sum(three, ())
 
 
 def _could_be_a_hand(sizes: list[int]) -> bool:
