@@ -47,22 +47,22 @@ class TileList:
 
 
 def examine_round(photos: Sequence[Photo], networks: Networks) -> Examination:
-    findings = []
+    findings, fewest = [], _SMALLEST_ROUND if len(photos) == 1 else 0
     for number, photo in enumerate(photos):
         with photo_named(number, len(photos)):
-            findings.append(_search(photo, networks))
+            findings.append(_search(photo, networks, fewest))
     examination = round_from(findings)
     in_doubt = worth_rereading(findings, examination.matters)
     if not in_doubt or not can_be_mirrored(networks):
         return examination
     for number in in_doubt:
         with photo_named(number, len(photos)):
-            findings[number] = _reread(photos[number], findings[number], networks)
+            findings[number] = _reread(photos[number], findings[number], networks, fewest)
     return round_from(findings)
 
 
-def _search(photo: Photo, networks: Networks) -> Findings:
-    found = find_tiles(photo, networks, expected_tiles)
+def _search(photo: Photo, networks: Networks, fewest: int) -> Findings:
+    found = find_tiles(photo, networks, expected_tiles, fewest)
     if networks.scout is None or found.plane is None or len(found.tiles) < _SMALLEST_ROUND:
         return found
     start, tiles = perf_counter(), outlines_of(found.tiles)
@@ -73,8 +73,8 @@ def _search(photo: Photo, networks: Networks) -> Findings:
     return without_strays(replace(found, hand_map=hand_map, end_map=end_map, seconds=seconds))
 
 
-def _reread(photo: Photo, first: Findings, networks: Networks) -> Findings:
-    second = _search(photo, with_mirrors(networks))
+def _reread(photo: Photo, first: Findings, networks: Networks, fewest: int) -> Findings:
+    second = _search(photo, with_mirrors(networks), fewest)
     refining = first.seconds["refine"] + sum(second.seconds.values())
     return replace(
         first if loses_tiles(first, second) else second, seconds=first.seconds | {"refine": refining}

@@ -22,7 +22,7 @@ _LONGEST_STEP = np.array([0.03, 0.03, 0.4, 0.4, 0.4, 0.2])
 # It ends once a step is this share of the longest.
 _SETTLED = 0.02
 # In widths. Where all tiles lie one way, a stretched table with stubby tiles would fit them as well.
-_LENGTHS = np.array([1.75, 3])
+LENGTHS = np.array([1.75, 3])
 _SMALL_CHANGE = 1e-4
 # In widths: the little play that touching tiles have.
 _PLAY = 0.05
@@ -140,7 +140,7 @@ def fit_plane(outlines: Array) -> Plane:
         move = np.linalg.lstsq(rows, -np.append(errors.ravel() * trust, unknowns * _PRIOR_WEIGHTS))[0]
         reach = np.abs(move / _LONGEST_STEP).max()
         unknowns += move / max(reach, 1)
-        unknowns[-1] = unknowns[-1].clip(*np.log(_LENGTHS / USUAL_LENGTH))
+        unknowns[-1] = unknowns[-1].clip(*np.log(LENGTHS / USUAL_LENGTH))
         if reach < _SETTLED and least_tolerance == _USUAL_MISFIT:
             break
     [overhead], [length] = _planes_from(unknowns[None])

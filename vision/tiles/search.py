@@ -12,6 +12,7 @@ from vision.photos import limits
 from vision.photos.photo import Photo
 from vision.stopwatch import Stopwatch
 from vision.tiles.backs import faces_taken_for_backs
+from vision.tiles.camera import plane_from_a_chair
 from vision.tiles.classify import Sighting, classify, outlines_of
 from vision.tiles.conclusion import conclude
 from vision.tiles.detect import Detections, Look, detect, joined
@@ -39,6 +40,8 @@ _MOST_WIDE_LOOKS, _LOOKED_AT = 2, 4
 _FACES_OF_A_HAND, _BACKS_OF_A_HAND = 4, 2
 # One face this sure is enough, since a far seat can lie beyond the overhead look.
 _SURE_SCORE = 0.9
+# A look by a guessed plane counts if it adds this many plain tiles. One alone could be clutter.
+_FURTHER_TILES = 2
 
 
 class _Overhead(NamedTuple):
@@ -49,9 +52,9 @@ class _Overhead(NamedTuple):
 
 
 def find_tiles(
-    photo: Photo, networks: Networks, expect: Callable[[Findings], Expected] | None = None
+    photo: Photo, networks: Networks, expect: Callable[[Findings], Expected] | None = None, fewest: int = 0
 ) -> Findings:
-    """`expect` says where the caller looks for tiles that were not found."""
+    """`expect` says where the caller looks for tiles that were not found, and `fewest` for how many."""
     watch = Stopwatch()
     sightings, first_tiles = _first_look(photo, networks)
     watch.lap("first-look")
@@ -61,15 +64,22 @@ def find_tiles(
     # A far tile that the classifier cannot yet read still shows how the table recedes.
     firm = [one for one in sightings if one.score > _FIRM_SCORE]
     known = outlines_of(firm) if len(firm) > len(first_tiles) else _whole_outlines(first_tiles)
-    overhead = _overhead_look(photo, sightings, known, networks)
+    overhead = _overhead_look(photo, sightings, known, fit_plane(known), networks)
     watch.lap("overhead-look")
 
     sightings, findings = _refined(photo, overhead, networks, expect)
     # Closer looks can find far tiles which show that the overhead one was askew, and may have missed a hand.
     known = _whole_outlines(findings.tiles)
     if len(known) and not _suits(overhead.seen_from, fit_plane(known).squared(known)):
-        overhead = _overhead_look(photo, sightings, known, networks)
-        _, findings = _refined(photo, overhead, networks, expect)
+        overhead = _overhead_look(photo, sightings, known, fit_plane(known), networks)
+        sightings, findings = _refined(photo, overhead, networks, expect)
+    # Where only the near hand is found, its plane can be too wrong to show any other.
+    if 0 < len(findings.tiles) < fewest:
+        known = _whole_outlines(findings.tiles)
+        overhead = _overhead_look(photo, sightings, known, plane_from_a_chair(known, photo.size), networks)
+        plain = [one for one in select(overhead.sightings, None, photo.size) if one.plain]
+        if len(plain) >= len(findings.tiles) + _FURTHER_TILES:
+            _, findings = _refined(photo, overhead, networks, expect)
     watch.lap("refine")
     return replace(findings, seconds=watch.seconds)
 
@@ -143,9 +153,10 @@ def _first_look(photo: Photo, networks: Networks) -> tuple[list[Sighting], list[
     return sightings, dominoes
 
 
-def _overhead_look(photo: Photo, sightings: list[Sighting], known: Array, networks: Networks) -> _Overhead:
+def _overhead_look(
+    photo: Photo, sightings: list[Sighting], known: Array, plane: Plane, networks: Networks
+) -> _Overhead:
     """A plane that rests on the near tiles alone can be far out. If new tiles show that, look again."""
-    plane = fit_plane(known)
     for _ in range(_MOST_OVERHEAD_LOOKS):
         look = detect(
             overhead_view(photo, plane, known, OVERHEAD_LOOK, outlines_of(sightings)), networks.detector
