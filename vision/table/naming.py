@@ -10,6 +10,7 @@ from scorer.tiles import FACES, Tile
 from vision.geometry import Array
 from vision.networks.encodings import RED_CLASS, RED_COUNTS
 from vision.table.doubts import Code
+from vision.table.whole_set import confirmed_by_the_set
 from vision.tiles.classify import Sighting
 from vision.tiles.findings import Findings
 from vision.tiles.paint import ALL_BUT_CERTAIN
@@ -30,6 +31,8 @@ _LEAST_SUPPORT_IF_CERTAIN = 0.01
 _GLARE = 50
 # If it is also this near white, a white pip can vanish without a trace, and leave another face.
 _WASHED_OUT = 225
+# The doubts that the whole set can settle. A tile that is partly out of sight is always asked about.
+_OF_THE_READING = ("glare", "unsure-face", "colour-clash")
 
 
 class Verdict(NamedTuple):
@@ -53,7 +56,11 @@ def name_as_one_set(photos: Sequence[Findings]) -> list[Verdict]:
         verdicts[number] = verdict = judge(*tiles[number], allowed=copies_left > 0)
         if not verdict.doubt:
             copies_left[FACES.index(verdict.ranking[0])] -= 1
-    return verdicts
+    confirmed = confirmed_by_the_set([sighting for sighting, _ in tiles])
+    return [
+        judge(*tile)._replace(doubt=None) if is_confirmed and verdict.doubt in _OF_THE_READING else verdict
+        for tile, verdict, is_confirmed in zip(tiles, verdicts, confirmed, strict=True)
+    ]
 
 
 def judge(sighting: Sighting, findings: Findings, allowed: Array | None = None) -> Verdict:

@@ -1,5 +1,6 @@
 """A die or a worn back can just pass for a tile. Far from a round that is whole without it, it is none."""
 
+from collections import Counter
 from dataclasses import replace
 
 from scorer.tiles import FACES, FULL_SET
@@ -22,17 +23,26 @@ def without_strays(findings: Findings) -> Findings:
 
 
 def _without_any_beyond_the_set(findings: Findings) -> Findings:
-    """However plain it looks, a thing that lies apart from five hands of the whole set changes no payout."""
+    """However plain it looks, a thing apart from the round is no player's if the round has all its copies."""
     plane, outlines = findings.plane, outlines_of(findings.tiles)
-    if plane is None or not 0 < len(outlines) - len(FULL_SET) <= _MOST_BEYOND_THE_SET:
+    faces = [FACES[one.faces.argmax()] for one in findings.tiles]
+    surplus = Counter(faces) - Counter(FULL_SET)
+    if plane is None or not 0 < surplus.total() <= _MOST_BEYOND_THE_SET:
         return findings
     layout = lay_out_in_photo(outlines, plane, findings.size)
+    if Counter(faces[number] for number in layout.loose) != surplus:
+        return findings
     strays = [findings.tiles[number] for number in layout.loose]
     tiles = [one for one in findings.tiles if one not in strays]
-    is_the_set = sorted(FACES[one.faces.argmax()] for one in tiles) == sorted(FULL_SET)
-    distances = plane.distances(centres(outlines_of(strays)), centres(outlines_of(tiles)))
-    if not is_the_set or (distances < BESIDE).any():
+    places, others = centres(outlines_of(strays)), centres(outlines_of(tiles))
+    if (plane.distances(places, others) < BESIDE).any():
         return findings
+    # With a seat to spare, it could be a misread tile of a further hand.
+    if len(tiles) < len(FULL_SET):
+        lookout = Lookout.beyond(others, findings)
+        at_fault = {tile for fault in layout.faults for tile in fault.tiles}
+        if lookout is None or at_fault != set(layout.loose) or not all(map(lookout.rules_out_a_tile, places)):
+            return findings
     return replace(findings, tiles=tiles, rejected=findings.rejected + strays)
 
 
