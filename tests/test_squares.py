@@ -7,10 +7,11 @@ import pytest
 
 from tests.examples import dealt, laid, photo_of, snap, tiles_of
 from vision import read_round
-from vision.geometry import axes, centres, from_axes, side_by_side, square_round
+from vision.geometry import axes, centres, from_axes, halved_the_other_way, side_by_side, square_round
 from vision.internal import Photo, load_networks
 from vision.networks.encodings import SQUARE_SIDE
 from vision.tiles.classify import outlines_of
+from vision.tiles.pooling import same_outlines
 from vision.tiles.search import find_tiles
 from vision.tiles.squares import with_squares_checked
 from vision.training.data.crops import any_way_up
@@ -18,13 +19,6 @@ from vision.training.data.square_crops import square_batches
 from vision.training.evaluate.trials import trial
 from vision.training.render.drills import scene_of_squares
 from vision.training.render.western import WesternPattern
-
-
-def halved_the_other_way(pair):
-    [square] = square_round(pair[None])
-    across, along = axes(square)
-    middles = centres(square) + np.outer([-1, 1], along) / 4
-    return from_axes(middles, np.array([[along / 2, -across]] * 2))
 
 
 def test_a_square_takes_in_both_tiles_whichever_corners_they_start_from():
@@ -41,7 +35,7 @@ def test_a_square_takes_in_both_tiles_whichever_corners_they_start_from():
 
 @pytest.mark.parametrize("sixes_lie_across", [False, True])
 @pytest.mark.parametrize("bar_width", [0, 0.06])
-def test_a_square_is_contested_only_if_it_is_halved_wrongly(bar_width, sixes_lie_across):
+def test_only_a_square_that_is_halved_wrongly_is_contested_and_halved_again(bar_width, sixes_lie_across):
     table, networks = laid(dealt(45, 4), material="western"), load_networks()
     table.set.pattern = WesternPattern(
         table.set.length, 0.2, 0.27, 0.27, table.set.length / 4, bar_width, sixes_lie_across, False
@@ -58,8 +52,12 @@ def test_a_square_is_contested_only_if_it_is_halved_wrongly(bar_width, sixes_lie
         tiles = list(found.tiles)
         for number, outline in zip(square, halved_the_other_way(outlines[square]), strict=True):
             tiles[number] = replace(tiles[number], outline=outline)
-        checked = with_squares_checked(photo, tiles, found.plane, networks.seams)
+        checked = with_squares_checked(photo, tiles, found.plane, networks)
         assert np.flatnonzero([one.contested for one in checked]).tolist() == square.tolist()
+        assert sorted(one.faces.argmax() for one in checked) == sorted(
+            one.faces.argmax() for one in found.tiles
+        )
+        assert same_outlines(outlines_of(checked), outlines).any(axis=0).all()
 
 
 @pytest.mark.parametrize(
@@ -73,6 +71,11 @@ def test_a_square_is_contested_only_if_it_is_halved_wrongly(bar_width, sixes_lie
 def test_a_square_that_the_detector_halves_wrongly_is_not_paid(seed, number):
     attempt = trial(seed, number, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) != "wrong"
+
+
+def test_the_best_guess_at_a_wrongly_halved_square_has_the_true_tiles():
+    attempt = trial(2048, 758, spoiled=False)
+    assert attempt.mark(replace(read_round(*attempt.photos), doubts=())) == "right"
 
 
 @pytest.mark.parametrize("number", [136, 151, 768, 769])

@@ -83,6 +83,14 @@ def square_round(pairs: Array) -> Array:
     return from_axes(middles.mean(axis=1), tile_axes)
 
 
+def halved_the_other_way(pair: Array) -> Array:
+    """The two outlines that share the same square as these two, with their seam across the old one."""
+    [square] = square_round(pair[None])
+    across, along = axes(square)
+    middles = centres(square) + np.outer([-1, 1], along) / 4
+    return from_axes(middles, np.array([[along / 2, -across]] * 2))
+
+
 def overhang(outlines: Array, size: tuple[int, int]) -> Array:
     """How far each tile reaches out of a picture of this size, in widths; negative when inside."""
     return np.asarray(np.maximum(-outlines, outlines - size).max(axis=(-2, -1)) / widths(outlines))

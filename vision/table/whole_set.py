@@ -34,4 +34,4 @@ def _odds_of_the_likeliest_swap(odds: Array) -> Array:
     chains[faces[:, None] == faces] = 0
     for via in range(len(chains)):
         chains = np.maximum(chains, np.outer(chains[:, via], chains[via]))
-    return chains.diagonal()
+    return np.diagonal(chains)

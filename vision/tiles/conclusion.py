@@ -53,8 +53,7 @@ def conclude(
         dominoes = proofread(photo, dominoes, plane, networks.proofreader)
     foreign = [one for one in dominoes if one.foreign > 0.5]
     tiles = [one for one in dominoes if one not in foreign]
-    if networks.seams:
-        tiles = with_squares_checked(photo, tiles, plane, networks.seams)
+    tiles = with_squares_checked(photo, tiles, plane, networks)
     if painted := is_painted(tiles):
         tiles = [with_colour(one, networks.calibration.colour_weight) for one in tiles]
     return Findings(photo.size, plane, tiles, foreign, backs, unread, painted, rejected)

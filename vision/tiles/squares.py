@@ -4,32 +4,60 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.geometry import Array, centres, side_by_side, widths
-from vision.networks.encodings import FINE_DETAIL, LONGEST_IN_A_SQUARE, squares_above_samples
+from vision.geometry import Array, centres, halved_the_other_way, side_by_side, widths
+from vision.networks.encodings import FINE_DETAIL, HIDDEN, LONGEST_IN_A_SQUARE, squares_above_samples
+from vision.networks.runtime import Networks
 from vision.networks.session import Network
 from vision.photos.photo import Photo
-from vision.tiles.classify import Sighting, outlines_of
+from vision.tiles.classify import Sighting, classify, outlines_of
+from vision.tiles.detect import Detections
 from vision.tiles.plane import Plane
+from vision.tiles.proofreading import proofread
 
 # In log odds. The detector halves all but about one square in a thousand rightly, so a tie goes to it.
 _LEAST_SUPPORT = 0
 
 
 def with_squares_checked(
-    photo: Photo, tiles: list[Sighting], plane: Plane, seam_finder: Network
+    photo: Photo, tiles: list[Sighting], plane: Plane, networks: Networks
 ) -> list[Sighting]:
-    """The same tiles, contested where the seam of two seems to run across their outlines."""
+    """Two tiles whose seam seems to run across their outlines are contested, and mostly halved again."""
     outlines = outlines_of(tiles)
     pairs = side_by_side(outlines)
-    if plane.length > LONGEST_IN_A_SQUARE or not len(pairs):
+    if networks.seams is None or plane.length > LONGEST_IN_A_SQUARE or not len(pairs):
         return tiles
+    support = _support_for(photo, pairs, outlines, plane, networks.seams)
+    crossed = np.argsort(support)[: (support < _LEAST_SUPPORT).sum()]
+    in_doubt: dict[int, Sighting] = {}
+    for pair in pairs[crossed].tolist():
+        halves = [tiles[number] for number in pair]
+        # The middle tile of three is in two squares, and can be halved again in only one.
+        if in_doubt.keys().isdisjoint(pair):
+            halves = _halved_again(photo, halves, plane, networks)
+        in_doubt = dict(zip(pair, halves, strict=True)) | in_doubt
+    return [
+        replace(in_doubt[number], contested=True) if number in in_doubt else one
+        for number, one in enumerate(tiles)
+    ]
+
+
+def _support_for(photo: Photo, pairs: Array, outlines: Array, plane: Plane, seam_finder: Network) -> Array:
+    """The log odds that each pair's seam runs as it is outlined."""
     pixels, scale = photo.detailed(widths(outlines).min(), FINE_DETAIL)
     support = []
     for samples, way in zip(_samples_for(pairs, outlines, plane), (1, -1), strict=True):
         crops = squares_above_samples(pixels, outlines[pairs] * scale, outlines[samples] * scale)
         support.append(seam_finder(crops[:, :, ::way].copy())[0][:, 0])
-    crossed = pairs[np.mean(support, axis=0) < _LEAST_SUPPORT]
-    return [replace(one, contested=True) if number in crossed else one for number, one in enumerate(tiles)]
+    return np.asarray(np.mean(support, axis=0))
+
+
+def _halved_again(photo: Photo, pair: list[Sighting], plane: Plane, networks: Networks) -> list[Sighting]:
+    """The pair as it was, unless both other halves pass for tiles. After a false alarm, they seldom do."""
+    outlines = plane.squared(halved_the_other_way(outlines_of(pair)))
+    halves = classify(photo, Detections(outlines, np.array([one.score for one in pair])), networks)
+    if networks.proofreader:
+        halves = proofread(photo, halves, plane, networks.proofreader)
+    return halves if all(one.classes[:HIDDEN].sum() > 0.5 for one in halves) else pair
 
 
 def _samples_for(pairs: Array, outlines: Array, plane: Plane) -> Array:
