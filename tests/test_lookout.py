@@ -86,8 +86,10 @@ def test_a_hand_that_is_plain_to_the_scout_is_asked_about_anywhere():
     assert arranged(hand_map=map_of(point_at(270, reach=30), evidence=9)).unread
 
 
-def test_a_row_of_spares_that_the_scout_takes_for_a_hand_is_none():
-    assert not arranged(backs=backs(range(-3, 3)), hand_map=map_of(VACANT_SEAT, face_down=True)).face_down
+@pytest.mark.parametrize(("evidence", "asked"), [(3, False), (5, True)])
+def test_a_row_of_backs_is_spares_unless_the_scout_is_surer_than_usual(evidence, asked):
+    hand_map = map_of(VACANT_SEAT, face_down=True, evidence=evidence)
+    assert bool(arranged(backs=backs(range(-3, 3)), hand_map=hand_map).face_down) == asked
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,9 @@ _CLEAR_OF_THE_FRAME = 2.5
 _NO_HAND, _SURELY_A_HAND = -1, 2
 # That takes this many cells within these widths of one another, at a seat that is this vacant.
 _CELLS_OF_A_HAND, _ONE_HAND, _VACANT = 4, 6, 0.7
+# A glossy row of spares can half pass for a hand. But a hand of thick tiles can pass for a row, since their
+# sides look like further backs. So on a row it takes this much.
+_DESPITE_A_ROW = 4
 # With this much evidence it is a hand wherever it lies.
 _PLAINLY_A_HAND = 7
 # The sentry rules out the end of a hand below the first, and finds one in a single cell above the second.
@@ -59,10 +62,10 @@ class Lookout:
         return self._is_clear_of_the_frame(point) or self._sees_no_end(point)
 
     def further_hand(self, seats: Seats, spares: Array) -> HandMap | None:
-        """Its cells. A glossy row of `spares` can half pass for a hand, so only a plain one counts there."""
+        """Its cells. `spares` are the middles of backs that seem to lie in a long row."""
         plain = self._hands_among(self.hands.evidence > _PLAINLY_A_HAND)
-        off_the_spares = ~_is_near(spares, self.hands, self.plane)
-        sure = self._hands_among(off_the_spares & (self.hands.evidence > _SURELY_A_HAND))
+        least = np.where(_is_near(spares, self.hands, self.plane), _DESPITE_A_ROW, _SURELY_A_HAND)
+        sure = self._hands_among(self.hands.evidence > least)
         seated = [hand for hand in sure if self._is_vacant(hand.points.mean(axis=0), seats)]
         return next(iter(plain + seated), None)
 
