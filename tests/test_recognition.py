@@ -351,6 +351,7 @@ def test_the_only_tile_in_sight_at_a_far_seat_is_asked_about():
     ("seed", "number"),
     [
         pytest.param(2040, 420, id="a finger of the tile's colour"),
+        pytest.param(3001, 1100, id="a playing card in its place"),
         pytest.param(2049, 263, id="a black tile that the lamp turns white"),
         pytest.param(2036, 385, id="a spare beside a hand with a glinting tile"),
     ],

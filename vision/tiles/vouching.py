@@ -25,6 +25,8 @@ _LEGIBLE, _ALIKE = 0.995, 0.9
 # tile than clutter. So less will do there. Its face is still asked about unless it is sure.
 _NEAR_A_GAP, _MOST_MISFIT_IN_A_GAP = 9, 0.12
 _LEGIBLE_IN_A_GAP, _ALIKE_IN_A_GAP = 0.85, 0.1
+# That is only for what the pip classifier half believes, since the thing in a gap may be the tile's cover.
+_LEAST_PRESENCE_IN_A_GAP = 0.5
 
 
 def vouched(
@@ -42,6 +44,7 @@ def vouched(
     pips_faces = [one.faces.argmax() for one in in_question]
     in_a_gap = (comparer.plane.distances(centres(outlines), gaps) < _NEAR_A_GAP).any(axis=1)
     in_a_gap &= comparer.plane.misfits(outlines_of(in_question)) < _MOST_MISFIT_IN_A_GAP
+    in_a_gap &= np.array([one.presence > _LEAST_PRESENCE_IN_A_GAP for one in in_question])
     agreement = odds[np.arange(len(odds)), pips_faces]
     legible = np.flatnonzero(agreement > np.where(in_a_gap, _LEGIBLE_IN_A_GAP, _LEGIBLE))
     likeness = comparer.odds_at(outlines[legible])[:, ON_A_FACE]
