@@ -16,12 +16,14 @@ from vision.tiles.proofreading import proofread
 
 # In log odds. The detector halves all but about one square in a thousand rightly, so a tie goes to it.
 _LEAST_SUPPORT = 0
+# A false alarm is seldom this strong, so only from here is a square halved again.
+_SURELY_ACROSS = -4
 
 
 def with_squares_checked(
     photo: Photo, tiles: list[Sighting], plane: Plane, networks: Networks
 ) -> list[Sighting]:
-    """Two tiles whose seam seems to run across their outlines are contested, and mostly halved again."""
+    """Two tiles whose seam seems to run across their outlines are contested, and may be halved again."""
     outlines = outlines_of(tiles)
     pairs = side_by_side(outlines)
     if networks.seams is None or plane.length > LONGEST_IN_A_SQUARE or not len(pairs):
@@ -29,10 +31,10 @@ def with_squares_checked(
     support = _support_for(photo, pairs, outlines, plane, networks.seams)
     crossed = np.argsort(support)[: (support < _LEAST_SUPPORT).sum()]
     in_doubt: dict[int, Sighting] = {}
-    for pair in pairs[crossed].tolist():
+    for pair, log_odds in zip(pairs[crossed].tolist(), support[crossed], strict=True):
         halves = [tiles[number] for number in pair]
         # The middle tile of three is in two squares, and can be halved again in only one.
-        if in_doubt.keys().isdisjoint(pair):
+        if log_odds < _SURELY_ACROSS and in_doubt.keys().isdisjoint(pair):
             halves = _halved_again(photo, halves, plane, networks)
         in_doubt = dict(zip(pair, halves, strict=True)) | in_doubt
     return [
@@ -52,7 +54,7 @@ def _support_for(photo: Photo, pairs: Array, outlines: Array, plane: Plane, seam
 
 
 def _halved_again(photo: Photo, pair: list[Sighting], plane: Plane, networks: Networks) -> list[Sighting]:
-    """The pair as it was, unless both other halves pass for tiles. After a false alarm, they seldom do."""
+    """The pair as it was, unless both other halves pass for tiles."""
     outlines = plane.squared(halved_the_other_way(outlines_of(pair)))
     halves = classify(photo, Detections(outlines, np.array([one.score for one in pair])), networks)
     if networks.proofreader:
