@@ -248,13 +248,13 @@ def test_the_end_of_a_tile_at_the_frame_is_a_back_only_if_it_has_no_pip(face):
 def test_an_outline_that_stops_short_of_a_row_of_pips_is_read_again_at_full_length():
     photo, networks = Photo(photo_of()), load_networks()
     found = find_tiles(photo, networks)
-    whole = next(one for one in found.tiles if FACES[one.faces.argmax()] == Tile(6, 5))
+    whole = next(one for one in found.tiles if one.likeliest_face == Tile(6, 5))
     [outline] = nudge(whole.outline[None], np.array([0, 0.1, 0, 0, 0, -0.2]))
     short = replace(whole, outline=outline, classes=np.eye(CLASS_COUNT)[FACES.index(Tile(5, 4))])
     unmarked = AreaMap(np.zeros((4, 4)), np.eye(3))
     sightings = with_unclear_ones_squared(photo, [short], found.plane, unmarked, networks)
     [chosen] = select(sightings, found.plane, photo.size)
-    assert FACES[chosen.faces.argmax()] == Tile(6, 5) or chosen.contested or not chosen.plain
+    assert chosen.likeliest_face == Tile(6, 5) or chosen.contested or not chosen.plain
 
 
 @pytest.mark.parametrize("number", [7, 269])

@@ -54,8 +54,8 @@ def test_only_a_square_that_is_halved_wrongly_is_contested_and_halved_again(bar_
             tiles[number] = replace(tiles[number], outline=outline)
         checked = with_squares_checked(photo, tiles, found.plane, networks)
         assert np.flatnonzero([one.contested for one in checked]).tolist() == square.tolist()
-        assert sorted(one.faces.argmax() for one in checked) == sorted(
-            one.faces.argmax() for one in found.tiles
+        assert sorted(one.likeliest_face for one in checked) == sorted(
+            one.likeliest_face for one in found.tiles
         )
         assert same_outlines(outlines_of(checked), outlines).any(axis=0).all()
 

@@ -47,7 +47,9 @@ class TileList:
 
 
 def examine_round(photos: Sequence[Photo], networks: Networks) -> Examination:
-    findings, fewest = [], _SMALLEST_ROUND if len(photos) == 1 else 0
+    # One of several photos may show any part of the round.
+    fewest = _SMALLEST_ROUND if len(photos) == 1 else 0
+    findings = []
     for number, photo in enumerate(photos):
         with photo_named(number, len(photos)):
             findings.append(_search(photo, networks, fewest))

@@ -49,7 +49,7 @@ def _pooled(now: Sighting, earlier: list[Sighting]) -> Sighting:
         reds=_geometric_mean([one.reds for one in alike]),
     )
     # The tile may have been changed between two frames, so the past can raise a doubt but never name a face.
-    return pooled if pooled.faces.argmax() == now.faces.argmax() else replace(now, contested=True)
+    return pooled if pooled.likeliest_face == now.likeliest_face else replace(now, contested=True)
 
 
 def _geometric_mean(probabilities: list[Array]) -> Array:

@@ -9,7 +9,7 @@ from scorer.tiles import FULL_SET
 from vision.geometry import Array, centres, mapped, overhang
 from vision.table.face_down import with_backs_as_stand_ins
 from vision.table.groups import Hand
-from vision.table.layout import Fault, Layout, lay_out
+from vision.table.layout import Fault, Layout, lay_out, tiles_at_fault
 from vision.table.seating import seat
 from vision.table.signs import signs_in
 from vision.table.spacing import Spacing, Tiles
@@ -74,7 +74,7 @@ def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_t
 def _hands_beside(unread: list[Array], layout: Layout, outlines: Array, plane: Plane) -> list[Fault]:
     """Such a hand may lack the unread tile, and be whole only because a spare lies near it."""
     beside = plane.distances(centres(outlines), np.reshape(unread, (-1, 2))) < BESIDE
-    at_fault = {tile for fault in layout.faults for tile in fault.tiles}
+    at_fault = tiles_at_fault(layout.faults)
     hands = [sum(hand, ()) for hand in layout.hands]
     return [
         Fault("unclear-groups", hand)

@@ -67,6 +67,10 @@ class Layout:
     faults: list[Fault] = field(default_factory=list)
 
 
+def tiles_at_fault(faults: list[Fault]) -> set[int]:
+    return {tile for fault in faults for tile in fault.tiles}
+
+
 def lay_out_in_photo(outlines: Array, plane: Plane, size: tuple[int, int]) -> Layout:
     return lay_out(Spacing(plane.from_above(outlines)), -overhang(outlines, size))
 
@@ -187,7 +191,7 @@ def _crowded_hands(best: list[Heap], spacing: Spacing, known: list[Fault]) -> li
     A missed tile and a spare one can add up to a legal round, with no rival, whose hands reach across
     one another.
     """
-    at_fault = {tile for fault in known for tile in fault.tiles}
+    at_fault = tiles_at_fault(known)
     heaps = [heap for heap in best if heap.tiles and at_fault.isdisjoint(heap.tiles)]
     faults = []
     for hand in (heap for heap in heaps if heap.role is Role.HAND):

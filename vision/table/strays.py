@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 
-from scorer.tiles import FACES, FULL_SET
+from scorer.tiles import FULL_SET
 from vision.geometry import centres
-from vision.table.layout import lay_out_in_photo
+from vision.table.layout import lay_out_in_photo, tiles_at_fault
 from vision.table.lookout import Lookout
 from vision.tiles.classify import outlines_of
 from vision.tiles.findings import Findings
@@ -25,7 +25,7 @@ def without_strays(findings: Findings) -> Findings:
 def _without_any_beyond_the_set(findings: Findings) -> Findings:
     """However plain it looks, a thing apart from the round is no player's if the round has all its copies."""
     plane, outlines = findings.plane, outlines_of(findings.tiles)
-    faces = [FACES[one.faces.argmax()] for one in findings.tiles]
+    faces = [one.likeliest_face for one in findings.tiles]
     surplus = Counter(faces) - Counter(FULL_SET)
     if plane is None or not 0 < surplus.total() <= _MOST_BEYOND_THE_SET:
         return findings
@@ -40,8 +40,8 @@ def _without_any_beyond_the_set(findings: Findings) -> Findings:
     # With a seat to spare, it could be a misread tile of a further hand.
     if len(tiles) < len(FULL_SET):
         lookout = Lookout.beyond(others, findings)
-        at_fault = {tile for fault in layout.faults for tile in fault.tiles}
-        if lookout is None or at_fault != set(layout.loose) or not all(map(lookout.rules_out_a_tile, places)):
+        otherwise_whole = tiles_at_fault(layout.faults) == set(layout.loose)
+        if lookout is None or not otherwise_whole or not all(map(lookout.rules_out_a_tile, places)):
             return findings
     return replace(findings, tiles=tiles, rejected=findings.rejected + strays)
 

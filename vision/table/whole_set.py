@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scorer.tiles import FACES, FULL_SET
+from scorer.tiles import FULL_SET
 from vision.geometry import Array
 from vision.tiles.classify import Sighting
 
@@ -20,7 +20,7 @@ _MOST_ODDS_OF_A_SWAP = 0.002
 
 def confirmed_by_the_set(tiles: Sequence[Sighting]) -> list[bool]:
     """For each tile, whether the others leave no doubt of its likeliest face."""
-    if sorted(FACES[one.faces.argmax()] for one in tiles) != sorted(FULL_SET):
+    if sorted(one.likeliest_face for one in tiles) != sorted(FULL_SET):
         return [False] * len(tiles)
     odds = np.array([one.faces for one in tiles]).clip(_LEAST_ODDS)
     return [bool(rival < _MOST_ODDS_OF_A_SWAP) for rival in _odds_of_the_likeliest_swap(odds)]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scorer.tiles import FACES, Tile
 from vision.geometry import Array, overhang, widths
 from vision.networks.encodings import (
     BACK,
@@ -68,6 +69,10 @@ class Sighting:
     def faces(self) -> Array:
         """If it is a whole tile of the game, the probability of each face."""
         return np.asarray(self.classes[:HIDDEN] / self.classes[:HIDDEN].sum())
+
+    @cached_property
+    def likeliest_face(self) -> Tile:
+        return FACES[self.faces.argmax()]
 
     @cached_property
     def plain(self) -> bool:

@@ -25,7 +25,7 @@ def is_painted(tiles: Sequence[Sighting]) -> bool:
 
 
 def _left_unpainted(faces: list[Tile], tiles: Sequence[Sighting]) -> bool:
-    of_the_kind = [tile for tile in tiles if FACES[tile.faces.argmax()] in faces and tile.hidden < 0.5]
+    of_the_kind = [tile for tile in tiles if tile.likeliest_face in faces and tile.hidden < 0.5]
     surely_there = any(tile.faces.max() > ALL_BUT_CERTAIN for tile in of_the_kind)
     return surely_there and all(_shows_its_red(tile) < _SOME_RED for tile in of_the_kind)
 

@@ -29,18 +29,16 @@ def with_squares_checked(
     if networks.seams is None or plane.length > LONGEST_IN_A_SQUARE or not len(pairs):
         return tiles
     support = _support_for(photo, pairs, outlines, plane, networks.seams)
-    crossed = np.argsort(support)[: (support < _LEAST_SUPPORT).sum()]
-    in_doubt: dict[int, Sighting] = {}
-    for pair, log_odds in zip(pairs[crossed].tolist(), support[crossed], strict=True):
-        halves = [tiles[number] for number in pair]
+    tiles = list(tiles)
+    halved = set[int]()
+    for log_odds, (one, other) in sorted(zip(support.tolist(), pairs.tolist(), strict=True)):
         # The middle tile of three is in two squares, and can be halved again in only one.
-        if log_odds < _SURELY_ACROSS and in_doubt.keys().isdisjoint(pair):
-            halves = _halved_again(photo, halves, plane, networks)
-        in_doubt = dict(zip(pair, halves, strict=True)) | in_doubt
-    return [
-        replace(in_doubt[number], contested=True) if number in in_doubt else one
-        for number, one in enumerate(tiles)
-    ]
+        if log_odds < _SURELY_ACROSS and halved.isdisjoint([one, other]):
+            tiles[one], tiles[other] = _halved_again(photo, [tiles[one], tiles[other]], plane, networks)
+            halved |= {one, other}
+    for number in np.unique(pairs[support < _LEAST_SUPPORT]):
+        tiles[number] = replace(tiles[number], contested=True)
+    return tiles
 
 
 def _support_for(photo: Photo, pairs: Array, outlines: Array, plane: Plane, seam_finder: Network) -> Array:
