@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from scorer.tiles import FULL_SET
+from scorer.tiles import FACES, FULL_SET
 from tests.test_lookout import VACANT_SEAT, map_of
 from tests.test_vacancies import findings_of, placed
 from tests.test_weighing import named, sighting
 from vision import read_round
 from vision.table.strays import without_strays
+from vision.table.whole_set import faces_confirmed_by_the_set
 from vision.training.evaluate.trials import trial
 
 
@@ -43,6 +45,27 @@ def test_a_tile_that_is_partly_out_of_sight_is_asked_about_all_the_same():
 def test_nothing_is_confirmed_if_one_face_is_over_and_another_short():
     changes = {"5:4": sighting({"5:4": 0.7, "not-a-tile": 0.3}), "2:1": sighting({"3:2": 1})}
     assert sorted(doubts_with(changes)) == ["extra-copy", "unsure-face"]
+
+
+def test_a_tile_takes_the_one_face_that_the_set_lacks_unless_it_plainly_has_another():
+    assert doubts_with({"5:4": sighting({"5:5": 0.9, "5:4": 0.1})}) == []
+    assert doubts_with({"5:4": sighting({"5:5": 0.97, "5:4": 0.03})}) == ["extra-copy"]
+    assert doubts_with({"5:4": sighting({"5:5": 0.9, "5:4": 0.1})}, without=["6:6"]) == ["extra-copy"]
+
+
+def test_two_misread_tiles_are_put_right_together():
+    changes = {"5:4": sighting({"5:3": 0.6, "5:4": 0.4}), "5:3": sighting({"5:5": 0.85, "5:3": 0.15})}
+    plain = [sighting({str(tile): 1}) for tile in FULL_SET if str(tile) not in changes]
+    assert named(*changes.values(), *plain, painted=False)[:2] == [("5:4", None), ("5:3", None)]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_set_with_a_wrong_tile_in_it_is_never_confirmed(seed):
+    rng = np.random.default_rng(seed)
+    tiles = [FULL_SET[number] for number in rng.permutation(len(FULL_SET))]
+    tiles[0] = next(tile for tile in tiles if tile != tiles[0])
+    sightings = [sighting({str(FACES[rng.integers(len(FACES))]): 0.04, str(tile): 0.96}) for tile in tiles]
+    assert faces_confirmed_by_the_set(sightings) == [None] * len(tiles)
 
 
 @pytest.mark.parametrize("ring", [("5:4", "5:3"), ("5:4", "5:3", "5:2")], ids=["two", "three"])

@@ -10,7 +10,7 @@ from scorer.tiles import FACES, Tile
 from vision.geometry import Array
 from vision.networks.encodings import RED_CLASS, RED_COUNTS
 from vision.table.doubts import Code
-from vision.table.whole_set import confirmed_by_the_set
+from vision.table.whole_set import faces_confirmed_by_the_set
 from vision.tiles.classify import Sighting
 from vision.tiles.findings import Findings
 from vision.tiles.paint import ALL_BUT_CERTAIN
@@ -32,7 +32,7 @@ _GLARE = 50
 # If it is also this near white, a white pip can vanish without a trace, and leave another face.
 _WASHED_OUT = 225
 # The doubts that the whole set can settle. A tile that is partly out of sight is always asked about.
-_OF_THE_READING = ("glare", "unsure-face", "colour-clash")
+_OF_THE_READING = ("glare", "extra-copy", "unsure-face", "colour-clash")
 
 
 class Verdict(NamedTuple):
@@ -56,11 +56,19 @@ def name_as_one_set(photos: Sequence[Findings]) -> list[Verdict]:
         verdicts[number] = verdict = judge(*tiles[number], allowed=copies_left > 0)
         if not verdict.doubt:
             copies_left[FACES.index(verdict.ranking[0])] -= 1
-    confirmed = confirmed_by_the_set([sighting for sighting, _ in tiles])
-    return [
-        judge(*tile)._replace(doubt=None) if is_confirmed and verdict.doubt in _OF_THE_READING else verdict
-        for tile, verdict, is_confirmed in zip(tiles, verdicts, confirmed, strict=True)
-    ]
+    for number, face in enumerate(faces_confirmed_by_the_set([sighting for sighting, _ in tiles])):
+        if face is not None:
+            verdicts[number] = _known_to_be(face, verdicts[number], *tiles[number])
+    return verdicts
+
+
+def _known_to_be(face: Tile, verdict: Verdict, sighting: Sighting, findings: Findings) -> Verdict:
+    return Verdict(
+        ranking=(face, *(other for other in verdict.ranking if other != face)),
+        confidence=_odds_of_a_whole_tile(sighting),
+        red_pips=verdict.red_pips if findings.painted else face.red_pips,
+        doubt=None if verdict.doubt in _OF_THE_READING else verdict.doubt,
+    )
 
 
 def judge(sighting: Sighting, findings: Findings, allowed: Array | None = None) -> Verdict:
@@ -88,7 +96,11 @@ def judge(sighting: Sighting, findings: Findings, allowed: Array | None = None) 
     ]
     return Verdict(
         ranking=tuple(FACES[number] for number in order),
-        confidence=likelihood * sighting.presence * (1 - sighting.hidden - sighting.foreign),
+        confidence=likelihood * _odds_of_a_whole_tile(sighting),
         red_pips=RED_COUNTS[sighting.reds.argmax()] if findings.painted else FACES[face].red_pips,
         doubt=next((code for applies, code in reasons if applies), None),
     )
+
+
+def _odds_of_a_whole_tile(sighting: Sighting) -> float:
+    return sighting.presence * (1 - sighting.hidden - sighting.foreign)
