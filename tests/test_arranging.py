@@ -104,6 +104,19 @@ def test_a_hand_that_is_not_plain_is_a_fault(second_line, due):
     assert codes(laid_out(PAIR_AND_A_HAND + row(*second_line, y=6))) == due
 
 
+def test_a_tile_that_stands_out_of_its_row_still_belongs_to_its_group():
+    hand = row((0, 1), (2.2, 2), (5.4, 3), y=6)
+    hand[2] = hand[2] + np.array([0, 3.4]) * 20
+    found = laid_out(PAIR_AND_A_HAND + hand)
+    assert ((8,), (9, 10), (11, 12, 13)) in found.hands
+    assert not found.faults
+
+
+def test_tiles_that_only_stand_out_of_line_make_no_groups():
+    hand = row((0, 1), y=8.7) + row((1, 2), y=6) + row((3, 3), y=8.7)
+    assert codes(laid_out(PAIR_AND_A_HAND + hand)) == {"unclear-groups"}
+
+
 @pytest.mark.parametrize("hidden", range(6))
 def test_with_a_tile_hidden_the_guess_keeps_the_groups_and_the_pair(hidden):
     hand = row(*HAND, y=6)

@@ -56,6 +56,15 @@ def gaps(rectangles: Array) -> Array:
     return np.asarray(np.minimum(to_corners, to_corners.T))
 
 
+def gaps_along_the_row(rectangles: Array) -> Array:
+    """The same, measured only along the line that the rectangles lie in."""
+    middles = centres(rectangles)
+    direction = np.linalg.svd(middles - middles.mean(axis=0))[2][0]
+    places = rectangles @ direction
+    ahead = places.min(axis=1)[:, None] - places.max(axis=1)
+    return np.asarray(np.maximum(ahead, ahead.T).clip(0))
+
+
 def end_overlaps(outlines: Array) -> Array:
     """How far each outline and another reach into each other end on, as a share of a length."""
     count = len(outlines)

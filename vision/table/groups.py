@@ -6,14 +6,16 @@ from itertools import combinations
 from typing import NamedTuple
 
 from scorer.rounds import GROUP_SIZES, HAND_SIZE
-from vision.geometry import Array
+from vision.geometry import Array, gaps_along_the_row
 from vision.table.spacing import Spacing, Tiles, scaled
 from vision.tiles.plane import fit_plane
 
 Hand = tuple[Tiles, ...]  # three groups, smallest first
 
-# A split is clear if the next best needs a link that is longer by this much: about a third.
-_CLEAR_LEAD = 0.3
+# A split is plain if the next best needs a link that is longer by this much: about a half.
+_PLAIN_LEAD = 0.45
+# Less will do as the mean of that lead and the one that is measured along the hand's row.
+_CLEAR_LEAD = 0.35
 # In widths: the gap that a hidden tile leaves in the middle of a row, besides the group's own gaps.
 _HOLE = 1.08
 
@@ -62,7 +64,20 @@ def splits_clearly(spacing: Spacing, tiles: Tiles) -> bool:
     best, second, *_ = ranked_splits(spacing, tiles)
     widest_inside = max(link.length for group in best.hand for link in spacing.links(group))
     narrowest_between = min(spacing.between(*groups) for groups in combinations(best.hand, 2))
-    return second.cost - best.cost > _CLEAR_LEAD and narrowest_between > widest_inside
+    if narrowest_between <= widest_inside:
+        return False
+    lead = second.cost - best.cost
+    return lead > _PLAIN_LEAD or (lead + _lead_along_the_row(spacing, tiles, best.hand)) / 2 > _CLEAR_LEAD
+
+
+def _lead_along_the_row(spacing: Spacing, tiles: Tiles, hand: Hand) -> float:
+    """A tile that lies askew or out of line leaves a gap that looks wider than the room it was given."""
+    row = Spacing(spacing.rectangles[list(tiles)], gaps_along_the_row)
+    own = {frozenset(map(tiles.index, group)) for group in hand}
+    splits = ranked_splits(row, tuple(range(len(tiles))))
+    cost = next(split.cost for split in splits if set(map(frozenset, split.hand)) == own)
+    rival = next(split.cost for split in splits if set(map(frozenset, split.hand)) != own)
+    return rival - cost
 
 
 def _fillings(tiles: Tiles, room: tuple[int, ...]) -> Iterator[Hand]:

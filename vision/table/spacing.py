@@ -4,7 +4,7 @@ No gap has a fixed size: one table lays its tiles touching, and the next a width
 as a logarithm, where only ratios matter, and is compared with what is usual in the same photo.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -39,10 +39,11 @@ def scaled(gap: Array | float) -> Array:
 class Spacing:
     """For tiles seen from above, in tile widths. Every length here is on the scale of `scaled`."""
 
-    def __init__(self, rectangles: Array) -> None:
+    def __init__(self, rectangles: Array, measure: Callable[[Array], Array] = gaps) -> None:
+        self.rectangles = rectangles
         self.count = len(rectangles)
         self._between: dict[tuple[Tiles, Tiles], float] = {}
-        self.lengths: list[list[float]] = scaled(gaps(rectangles)).tolist()
+        self.lengths: list[list[float]] = scaled(measure(rectangles)).tolist()
         lengths = [link.length for link in self.links(range(self.count))] or [0]
         inside, between = np.quantile(lengths, [_INSIDE_QUANTILE, _BETWEEN_QUANTILE])
         # A shorter link is likelier to lie inside a group than between two.
