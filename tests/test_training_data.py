@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -15,7 +16,7 @@ from vision.training.data.strips import strip_batches, survey
 from vision.training.render.drills import scene_of_faces
 from vision.training.render.finishes import Finish
 from vision.training.render.hands import scene_of_hands
-from vision.training.render.light import to_jpeg
+from vision.training.render.light import from_jpeg, to_jpeg
 from vision.training.render.paint import polygon
 from vision.training.render.practice import SIDE, practice_scene
 from vision.training.render.scene import shoot
@@ -41,12 +42,24 @@ def test_the_map_marks_a_crops_pips_however_it_is_turned(material):
 def test_stored_scenes_give_each_face_with_its_own_number_of_pips(tmp_path):
     scenes = [scene_of_faces(np.random.default_rng(seed)) for seed in range(6)]
     stored = list(load_scenes([save_scenes(tmp_path / "shard.npz", scenes)]))
-    faces = [one for one in exercises_in(stored, load_networks().pips) if one.due < HIDDEN]
+    faces = [one for one in exercises_in(stored, load_networks()) if one.due < HIDDEN]
     assert len(faces) > 30
     for scene, tile, due, _ in faces:
         # Both halves of a crossed 3:3 draw its middle pair.
         places = {(round(x, 2), round(y, 2)) for x, y in scene.pips[tile].tolist() if not np.isnan(x)}
         assert len(places) == FACES[due].high + FACES[due].low
+
+
+def test_a_faint_tile_is_drawn_more_often_and_its_right_answer_has_no_say_in_that():
+    networks = load_networks()
+    scene = scene_of_faces(np.random.default_rng(0))
+    smeared = replace(scene, jpeg=to_jpeg(cv2.blur(from_jpeg(scene.jpeg), (11, 11)), 90))
+    mislabelled = replace(scene, labels=(scene.labels + 1) % HIDDEN)
+    plain, faint, wrong = (
+        [one.odds for one in exercises_in([each], networks)] for each in (scene, smeared, mislabelled)
+    )
+    assert np.mean(faint) > 2 * np.mean(plain)
+    assert wrong == plain
 
 
 def as_silhouettes(scene, side):

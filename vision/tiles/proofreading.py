@@ -14,8 +14,8 @@ from vision.tiles.plane import Plane
 
 # The proofreader knows only these classes, and cannot say that no domino lies there.
 _DOMINOES = [*range(HIDDEN), HIDDEN, FOREIGN]
-# How much each network's log odds count. They add up to well under two, since the two often err together.
-_PIP_WEIGHT, _PROOF_WEIGHT = 0.4, 0.8
+# How much each network's log odds count, by a fit on unseen close-ups. The two often err together.
+_PIP_WEIGHT, _PROOF_WEIGHT = 0.2, 1.1
 # A less sure domino is also read from its other end, and in an outline of the set's exact shape.
 _BEYOND_DOUBT = 0.997
 

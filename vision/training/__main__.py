@@ -109,7 +109,9 @@ def _train(options: argparse.Namespace) -> None:
     with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
         jobs = [
             pool.submit(train_clutter, stage_of(shards + lookalikes), options.clutter_steps, models),
-            pool.submit(train_proofreader, stage_of(faces), options.proofreader_steps, models),
+            pool.submit(
+                train_proofreader, stage_of(faces), options.proofreader_steps, options.start or models
+            ),
             pool.submit(train_scout, stage_of(tables), options.scout_steps),
             pool.submit(train_sentry, stage_of(shards + lookalikes), options.sentry_steps),
             pool.submit(train_seam_finder, stage_of(squares), options.seam_steps),

@@ -17,8 +17,7 @@ from vision.networks.encodings import (
     straighten,
     straighten_finely,
 )
-from vision.networks.runtime import softmax
-from vision.networks.session import Network
+from vision.networks.runtime import Networks, softmax
 from vision.training.data.crops import any_way_up, as_detected, large_enough
 from vision.training.data.variation import greyed, recoloured
 from vision.training.render.light import from_jpeg
@@ -29,9 +28,8 @@ MAP_CELL, _PIP_BLUR = 2, 1.6
 _ACROSS, _ALONG = (np.arange(1, side, MAP_CELL) - side / 2 for side in (FINE_WIDTH, FINE_HEIGHT))
 # A tile is whole if less than the first share is covered, and hidden between the other two.
 _BARELY, _PARTLY, _MOSTLY = 0.05, 0.11, 0.6
-# Past this, a miss is as likely to be a tile that nobody could read.
-_LARGEST_MISS = 0.3
-_ODDS_OF_AN_EASY_TILE = 0.06
+# Past the second, a doubt is as likely to be of a tile that nobody could read.
+_LEAST_DOUBT, _MOST_DOUBT = 0.001, 0.3
 _BATCHES_A_DRAW = 50
 
 
@@ -46,11 +44,13 @@ class FineCrops(NamedTuple):
     pixels: Array
     classes: Array
     pip_maps: Array
-    weights: Array
 
 
-def exercises_in(scenes: Sequence[Scene], pips: Network) -> list[Exercise]:
-    """Each face-up tile whose class is beyond dispute, with higher odds where the pip classifier errs."""
+def exercises_in(scenes: Sequence[Scene], networks: Networks) -> list[Exercise]:
+    """Each face-up tile whose class is beyond dispute, with higher odds where these networks hesitate.
+
+    The odds never depend on the right answer, so what is learnt from them stays calibrated.
+    """
     exercises = []
     for scene in tqdm(scenes, "exercises", unit="scene", mininterval=5):
         hidden = (scene.covered > _PARTLY) & (scene.covered < _MOSTLY)
@@ -58,11 +58,19 @@ def exercises_in(scenes: Sequence[Scene], pips: Network) -> list[Exercise]:
         if not len(tiles):
             continue
         classes = np.where(hidden, HIDDEN, scene.labels)[tiles]
-        logits = pips(straighten(from_jpeg(scene.jpeg), scene.outlines[tiles]))[0][:, :CLASS_COUNT]
-        misses = 1 - softmax(logits)[np.arange(len(tiles)), classes]
-        odds = _ODDS_OF_AN_EASY_TILE + np.sqrt(misses.clip(0, _LARGEST_MISS))
+        doubts = _doubts_of(networks, from_jpeg(scene.jpeg), scene.outlines[tiles])
+        odds = np.sqrt(doubts.clip(_LEAST_DOUBT, _MOST_DOUBT))
         exercises += [Exercise(scene, *row) for row in zip(tiles.tolist(), classes, odds, strict=True)]
     return exercises
+
+
+def _doubts_of(networks: Networks, pixels: Array, outlines: Array) -> Array:
+    """What the best reader of faces gives to other classes than its likeliest."""
+    if networks.proofreader:
+        logits = networks.proofreader(straighten_finely(pixels, outlines))[0]
+    else:
+        logits = networks.pips(straighten(pixels, outlines))[0][:, :CLASS_COUNT]
+    return np.asarray(1 - softmax(logits).max(axis=1))
 
 
 def fine_batches(rng: Generator, exercises: Sequence[Exercise], size: int) -> Iterator[FineCrops]:
@@ -77,10 +85,8 @@ def _batch(rng: Generator, exercises: list[Exercise]) -> FineCrops:
     outlines = as_detected(rng, any_way_up(rng, exact))
     crops = [_crop(rng, one.scene, outline) for one, outline in zip(exercises, outlines, strict=True)]
     pips = centres(exact)[:, None] + np.array([one.scene.pips[one.tile] for one in exercises]) @ axes(exact)
-    # An easy tile stands for some that were passed over. In full, that weight would drown the hard ones.
-    weights = np.array([one.odds for one in exercises], np.float32) ** -0.5
     classes = np.array([one.due for one in exercises])
-    return FineCrops(np.array(crops), classes, _pip_maps(outlines, pips), weights / weights.mean())
+    return FineCrops(np.array(crops), classes, _pip_maps(outlines, pips))
 
 
 def _crop(rng: Generator, scene: Scene, outline: Array) -> Array:

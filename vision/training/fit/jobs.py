@@ -115,10 +115,10 @@ def train_clutter(stage: Stage, steps: int, mistaken: Path) -> None:
     )
 
 
-def train_proofreader(stage: Stage, steps: int, mistaken: Path) -> None:
-    """It sees most of the tiles that trouble the pip classifier in the models folder `mistaken`."""
+def train_proofreader(stage: Stage, steps: int, hesitant: Path) -> None:
+    """It sees most of the tiles that the networks in the models folder `hesitant` are unsure of."""
     model = _optional_network(Proofreader, "proofreader", stage)
-    exercises = exercises_in(list(load_scenes(stage.shards)), load_networks(mistaken, stage.threads).pips)
+    exercises = exercises_in(list(load_scenes(stage.shards)), load_networks(hesitant, stage.threads))
     batches = partial(fine_batches, exercises=exercises, size=_FINE_CROPS_A_STEP)
     checkpoint = stage.run / "proofreader.pt"
     fit(model, proofreader_loss, batches, checkpoint, stage.seed, steps, steps, stage.peak_rate)

@@ -52,11 +52,11 @@ class Proofreader(nn.Module):
 
 
 def proofreader_loss(model: Proofreader, crops: FineCrops) -> Tensor:
-    pixels, classes, pip_maps, weights = map(torch.as_tensor, crops)
+    pixels, classes, pip_maps = map(torch.as_tensor, crops)
     marks = model.marks_in(pixels)
-    surprises = functional.cross_entropy(model.named(marks), classes, reduction="none", label_smoothing=0.001)
+    naming = functional.cross_entropy(model.named(marks), classes, label_smoothing=0.001)
     # Nothing says which pips of a hidden tile show.
     whole = classes != HIDDEN
     map_logits = model.pip_map(marks).float()[whole, 0]
     mapping = functional.binary_cross_entropy_with_logits(map_logits, pip_maps[whole])
-    return (surprises * weights).mean() + _MAP_WEIGHT * mapping
+    return naming + _MAP_WEIGHT * mapping

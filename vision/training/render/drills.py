@@ -31,7 +31,7 @@ _TILE_AT_THE_END = 0.12
 
 def scene_of_faces(rng: Generator) -> Scene:
     """Two rows of tiles and little else, which is several times quicker for each face than a whole scene."""
-    zoom = log_uniform(rng, 21, 54)
+    zoom = log_uniform(rng, *pick(rng, [(21, 54), (19, 36)], [2, 3]))
     tiles = _hard_set(rng, resolution=max(32, int(zoom * 1.3)))
     tiles.reflection = _at_times_a_lamp(rng)
     slabs = _rows_of_faces(rng, tiles)
@@ -107,22 +107,23 @@ def _tight_groups(rng: Generator, tiles: TileSet) -> list[Slab]:
 
 
 def _hard_set(rng: Generator, resolution: int) -> TileSet:
-    """More often than by chance, it has faint paint, wear, glints or empty sockets."""
-    material = pick(rng, MATERIALS, [1.8, 0.9, 0.5, 1.3, 5.5])
-    tiles = min((TileSet(rng, material, resolution) for _ in range(rng.integers(1, 4))), key=_contrast)
-    if rng.random() < 0.15:
+    """More often than by chance, it has small or faint pips, wear, glints or empty sockets."""
+    material = pick(rng, MATERIALS, [1.4, 0.6, 0.4, 1.1, 6.5])
+    tiles = min((TileSet(rng, material, resolution) for _ in range(rng.integers(1, 7))), key=_boldness)
+    if rng.random() < 0.2:
         tiles.wear = rng.uniform(0.3, 0.55)
     if not tiles.finish.dark:
-        tiles.glints |= rng.random() < 0.15
+        tiles.glints |= rng.random() < 0.4
     elif rng.random() < 0.2:
         tiles.socket_relief = rng.uniform(8, 40)
     return tiles
 
 
-def _contrast(tiles: TileSet) -> float:
+def _boldness(tiles: TileSet) -> float:
+    """How well its faintest pips stand out, by their size and their colour."""
     finish = tiles.finish
     paints = finish.plain[1:7] if finish.red is None else [finish.plain[2], finish.red]
-    return float(np.linalg.norm(paints - finish.body, axis=1).min())
+    return float(np.linalg.norm(paints - finish.body, axis=1).min()) * tiles.pattern.diameter
 
 
 def _rows_of_faces(rng: Generator, tiles: TileSet) -> list[Slab]:
