@@ -361,9 +361,13 @@ def test_a_tile_that_is_hard_to_see_is_asked_about(seed, number):
     assert attempt.mark(read_round(*attempt.photos)) == "check"
 
 
-@pytest.mark.parametrize("number", [181, 557, 478], ids=["empty sockets", "glints", "half believed"])
-def test_the_proofreader_settles_a_face_that_the_pip_classifier_cannot(number):
-    attempt, networks = trial(2037, number, spoiled=False), load_networks()
+@pytest.mark.parametrize(
+    ("seed", "number"),
+    [(2050, 738), (2037, 557), (2037, 478)],
+    ids=["empty sockets", "glints", "half believed"],
+)
+def test_the_proofreader_settles_a_face_that_the_pip_classifier_cannot(seed, number):
+    attempt, networks = trial(seed, number, spoiled=False), load_networks()
     photos = [Photo(photo) for photo in attempt.photos]
     readings = [examine_round(photos, one).reading for one in (replace(networks, proofreader=None), networks)]
     assert [attempt.mark(reading) for reading in readings] == ["check", "right"]
@@ -372,6 +376,11 @@ def test_the_proofreader_settles_a_face_that_the_pip_classifier_cannot(number):
 @pytest.mark.parametrize("number", [65, 461, 270], ids=["in dim light", "hardly detected", "in a gap"])
 def test_a_refused_tile_counts_if_the_other_networks_vouch_for_it(number):
     attempt = trial(2041, number, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
+def test_a_half_believed_tile_that_looks_just_like_the_set_is_not_asked_about():
+    attempt = trial(2050, 960, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"
 
 

@@ -21,12 +21,11 @@ _PLAINLY_PRESENT, _AMPLE_EVIDENCE = 0.97, 3
 _MOST_MISFIT = 0.35
 # The proofreader calls almost any clutter a hidden tile. It reads dice, but they are unlike the set.
 _LEGIBLE, _ALIKE = 0.995, 0.9
-# Within this many widths of a heap that lacks a tile, a thing of the set's very shape is far likelier that
-# tile than clutter. So less will do there. Its face is still asked about unless it is sure.
-_NEAR_A_GAP, _MOST_MISFIT_IN_A_GAP = 9, 0.12
-_LEGIBLE_IN_A_GAP, _ALIKE_IN_A_GAP = 0.85, 0.1
-# That is only for what the pip classifier half believes, since the thing in a gap may be the tile's cover.
-_LEAST_PRESENCE_IN_A_GAP = 0.5
+# Less will do for a thing of the set's very shape that the pip classifier half believes, and so is no
+# tile's cover. Its face is still asked about unless it is sure.
+_TILE_SHAPED, _HALF_BELIEVED, _FAIRLY_LEGIBLE = 0.12, 0.5, 0.85
+# It must look just like the set, unless it lies within this many widths of a heap that lacks a tile.
+_JUST_ALIKE, _ALIKE_IN_A_GAP, _NEAR_A_GAP = 0.99, 0.1, 9
 
 
 def vouched(
@@ -42,15 +41,24 @@ def vouched(
     outlines = comparer.plane.squared(outlines_of(in_question))
     odds = softmax(proofreader_logits(comparer.photo, outlines, proofreader))
     pips_faces = [one.faces.argmax() for one in in_question]
-    in_a_gap = (comparer.plane.distances(centres(outlines), gaps) < _NEAR_A_GAP).any(axis=1)
-    in_a_gap &= comparer.plane.misfits(outlines_of(in_question)) < _MOST_MISFIT_IN_A_GAP
-    in_a_gap &= np.array([one.presence > _LEAST_PRESENCE_IN_A_GAP for one in in_question])
     agreement = odds[np.arange(len(odds)), pips_faces]
-    legible = np.flatnonzero(agreement > np.where(in_a_gap, _LEGIBLE_IN_A_GAP, _LEGIBLE))
-    likeness = comparer.odds_at(outlines[legible])[:, ON_A_FACE]
-    alike = likeness > np.where(in_a_gap[legible], _ALIKE_IN_A_GAP, _ALIKE)
-    sound = [in_question[number] for number in legible[alike]]
+    sound = [
+        one
+        for one, outline, legibility in zip(in_question, outlines, agreement, strict=True)
+        if legibility > _FAIRLY_LEGIBLE and _is_sound(one, outline, legibility, comparer, gaps)
+    ]
     return [_surely_present(one) if one in sound else one for one in sightings]
+
+
+def _is_sound(one: Sighting, outline: Array, legibility: float, comparer: Comparer, gaps: Array) -> bool:
+    plane = comparer.plane
+    [likeness] = comparer.odds_at(outline[None])[:, ON_A_FACE]
+    if legibility > _LEGIBLE and likeness > _ALIKE:
+        return True
+    if one.presence < _HALF_BELIEVED or plane.misfits(one.outline[None])[0] > _TILE_SHAPED:
+        return False
+    in_a_gap = (plane.distances(centres(outline[None]), gaps) < _NEAR_A_GAP).any()
+    return bool(likeness > (_ALIKE_IN_A_GAP if in_a_gap else _JUST_ALIKE))
 
 
 def _in_question(sightings: list[Sighting], comparer: Comparer) -> list[Sighting]:
