@@ -353,6 +353,7 @@ def test_the_only_tile_in_sight_at_a_far_seat_is_asked_about():
         pytest.param(2040, 420, id="a finger of the tile's colour"),
         pytest.param(3001, 1100, id="a playing card in its place"),
         pytest.param(2049, 263, id="a black tile that the lamp turns white"),
+        pytest.param(2052, 332, id="a tile in all but total darkness"),
         pytest.param(2036, 385, id="a spare beside a hand with a glinting tile"),
     ],
 )
@@ -382,6 +383,11 @@ def test_a_refused_tile_counts_if_the_other_networks_vouch_for_it(number):
 def test_a_half_believed_tile_that_looks_just_like_the_set_is_not_asked_about():
     attempt = trial(2050, 960, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
+def test_a_face_down_hand_that_the_scout_only_half_sees_is_asked_about():
+    attempt = trial(2052, 611, spoiled=True)
+    assert attempt.mark(read_round(*attempt.photos)) == "check"
 
 
 def test_vouching_does_not_favour_outlines_across_a_seam():

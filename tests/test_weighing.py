@@ -36,7 +36,7 @@ def sighting(odds, red=None, along=0, score=0.9):
     classes = np.array([odds.get(name, 1e-9) for name in CLASS_NAMES])
     reds = np.bincount(RED_CLASS, classes[:HIDDEN]) if red is None else np.equal(RED_COUNTS, red) * 1.0
     outline = 100 + 40 * (UNIT_CORNERS + np.array([0, along])) * (1, 2.4)
-    return Sighting(outline, score, classes, reds.clip(1e-3))
+    return Sighting(outline, score, classes, reds.clip(1e-3), shade=30)
 
 
 def named(*sightings, painted=True):
@@ -127,6 +127,13 @@ def test_the_whole_photo_says_whether_a_set_is_painted(reds, painted):
 def test_a_set_in_which_a_whole_kind_of_red_pips_was_left_out_counts_as_unpainted(others, painted):
     ones = [sighting({face: 1}, red=1) for face in ("2:1", "3:1", "5:1", "6:1")]
     assert is_painted(ones + others) == painted
+
+
+@pytest.mark.parametrize(
+    ("shade", "odds", "doubt"), [(10, 0.99, None), (1, 0.99, "unsure-face"), (1, 0.9995, None)]
+)
+def test_a_tile_in_all_but_total_darkness_must_be_all_but_certain(shade, odds, doubt):
+    assert named(replace(sighting({"6:5": odds, "5:5": 1 - odds}), shade=shade)) == [("6:5", doubt)]
 
 
 @pytest.mark.parametrize(

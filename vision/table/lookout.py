@@ -21,7 +21,7 @@ _EXPLAINED, _ROUND_A_POINT, _ROUND_AN_END = 3, 4, 2.5
 # In widths. Nearer the frame, the rest of a hand could lie out of sight.
 _CLEAR_OF_THE_FRAME = 2.5
 # In log odds: below the first the scout rules a hand out, and above the second it finds one by itself.
-_NO_HAND, _SURELY_A_HAND = -1, 2
+_NO_HAND, _SURELY_A_HAND = -1, 1
 # That takes this many cells within these widths of one another, at a seat that is this vacant.
 _CELLS_OF_A_HAND, _ONE_HAND, _VACANT = 4, 6, 0.7
 # A glossy row of spares can half pass for a hand. But a hand of thick tiles can pass for a row, since their

@@ -31,6 +31,8 @@ _LEAST_SUPPORT_IF_CERTAIN = 0.01
 _GLARE = 50
 # If it is also this near white, a white pip can vanish without a trace, and leave another face.
 _WASHED_OUT = 225
+# So can a dark pip on a face that is this near black.
+_BLACKED_OUT = 2
 # The doubts that the whole set can settle. A tile that is partly out of sight is always asked about.
 _OF_THE_READING = ("glare", "extra-copy", "unsure-face", "colour-clash")
 
@@ -81,7 +83,8 @@ def judge(sighting: Sighting, findings: Findings, allowed: Array | None = None) 
     face, likelihood = int(order[0]), float(odds[order[0]])
 
     in_glare = sighting.shade > median(one.shade for one in findings.tiles) + _GLARE
-    sure = ALL_BUT_CERTAIN if in_glare and sighting.shade > _WASHED_OUT else SURE
+    pips_may_vanish = (in_glare and sighting.shade > _WASHED_OUT) or sighting.shade < _BLACKED_OUT
+    sure = ALL_BUT_CERTAIN if pips_may_vanish else SURE
     unsure = likelihood < sure or sighting.presence < _LEAST_PRESENCE or sighting.foreign > _MOST_FOREIGN
     least_support = _LEAST_SUPPORT_IF_CERTAIN if likelihood > ALL_BUT_CERTAIN else LEAST_RED_SUPPORT
     clash = findings.painted and sighting.reds[RED_CLASS[face]] < least_support
