@@ -10,7 +10,7 @@ from scorer.tiles import FACES, Tile
 from vision.geometry import Array
 from vision.networks.encodings import RED_CLASS, RED_COUNTS
 from vision.table.doubts import Code
-from vision.table.whole_set import faces_confirmed_by_the_set
+from vision.table.whole_set import COPIES, faces_confirmed_by_the_set
 from vision.tiles.classify import Sighting
 from vision.tiles.findings import Findings
 from vision.tiles.paint import ALL_BUT_CERTAIN
@@ -53,7 +53,7 @@ def name_as_one_set(photos: Sequence[Findings]) -> list[Verdict]:
     """Deal the set to the surest tiles first. Only a tile beyond doubt uses up a copy."""
     tiles = [(sighting, findings) for findings in photos for sighting in findings.tiles]
     verdicts = [judge(*tile) for tile in tiles]
-    copies_left = np.array([face.copies for face in FACES])
+    copies_left = COPIES.copy()
     for number in sorted(range(len(tiles)), key=lambda number: -verdicts[number].confidence):
         verdicts[number] = verdict = judge(*tiles[number], allowed=copies_left > 0)
         if not verdict.doubt:

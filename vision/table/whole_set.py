@@ -12,7 +12,7 @@ from scorer.tiles import FACES, FULL_SET, Tile
 from vision.geometry import Array
 from vision.tiles.classify import Sighting
 
-_COPIES = np.array([face.copies for face in FACES])
+COPIES = np.array([face.copies for face in FACES])
 # No network is trusted to rule a face out further than this.
 _LEAST_ODDS = 1e-4
 # A home-made set can be made wrongly, so no tile is given a face that is less likely than this by itself.
@@ -39,14 +39,14 @@ def faces_confirmed_by_the_set(tiles: Sequence[Sighting]) -> list[Tile | None]:
 
 
 def _as_exactly_the_set(odds: Array) -> Array | None:
-    """Weighs faces that are over down, and those that are short up, until the likeliest ones are the set.
+    """Lowers the odds of surplus faces and raises those of missing ones, until the likeliest are the set.
 
     A face is weighed alike on every tile, so the odds of a swap stay as they were.
     """
     for _ in range(_MOST_STEPS):
-        if (np.bincount(odds.argmax(axis=1), minlength=len(FACES)) == _COPIES).all():
+        if (np.bincount(odds.argmax(axis=1), minlength=len(FACES)) == COPIES).all():
             return odds
-        odds = odds * _COPIES / odds.sum(axis=0)
+        odds = odds * COPIES / odds.sum(axis=0)
         odds = odds / odds.sum(axis=1, keepdims=True)
     return None
 
