@@ -380,6 +380,11 @@ def test_a_refused_tile_counts_if_the_other_networks_vouch_for_it(number):
     assert attempt.mark(read_round(*attempt.photos)) == "right"
 
 
+def test_a_legible_tile_that_the_pip_classifier_refuses_counts_where_a_hand_lacks_one():
+    attempt = trial(2050, 932, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
 def test_a_half_believed_tile_that_looks_just_like_the_set_is_not_asked_about():
     attempt = trial(2050, 960, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"

@@ -10,6 +10,7 @@ from tests.test_lookout import VACANT_SEAT, map_of
 from tests.test_vacancies import findings_of, placed
 from tests.test_weighing import named, sighting
 from vision import read_round
+from vision.table.last_tile import with_the_last_tile
 from vision.table.strays import without_strays
 from vision.table.whole_set import faces_confirmed_by_the_set
 from vision.training.evaluate.trials import trial
@@ -38,8 +39,37 @@ def test_the_one_tile_that_completes_the_set_is_not_asked_about(unsure):
 
 
 def test_a_tile_that_is_partly_out_of_sight_is_asked_about_all_the_same():
-    assert doubts_with({"5:4": sighting({"5:4": 0.7, "hidden": 0.3})}) == ["covered-tile"]
+    assert doubts_with({"5:4": sighting({"5:4": 0.69, "5:3": 0.01, "hidden": 0.3})}) == ["covered-tile"]
     assert doubts_with({"5:4": replace(sighting({"5:4": 1}), cut=True)}) == ["cut-tile"]
+
+
+def test_a_tile_that_seems_covered_is_taken_if_its_face_is_plain_and_completes_the_set():
+    plain = sighting({"5:4": 0.7, "hidden": 0.3})
+    assert doubts_with({"5:4": plain}) == []
+    assert doubts_with({"5:4": plain}, without=["6:6"]) == ["covered-tile"]
+
+
+def round_of_five():
+    found = findings_of(range(0, 360, 72))
+    deck = [sighting({str(tile): 1}, score=1) for tile in sorted(FULL_SET)]
+    tiles = [replace(face, outline=one.outline) for face, one in zip(deck, found.tiles, strict=True)]
+    return replace(found, tiles=tiles)
+
+
+@pytest.mark.parametrize(
+    ("classes", "moved", "taken"),
+    [
+        pytest.param({"6:6": 0.6, "not-a-tile": 0.4}, 0, True, id="the lacking face, in the gap"),
+        pytest.param({"6:5": 0.5, "6:6": 0.1, "not-a-tile": 0.4}, 0, False, id="another face"),
+        pytest.param({"6:6": 0.2, "not-a-tile": 0.8}, 0, False, id="hardly a tile"),
+        pytest.param({"6:6": 0.6, "not-a-tile": 0.4}, 400, False, id="somewhere else"),
+    ],
+)
+def test_a_refused_sighting_is_taken_only_as_the_very_tile_that_five_players_lack(classes, moved, taken):
+    found = round_of_five()
+    *tiles, last = found.tiles
+    refused = replace(sighting(classes), outline=last.outline + moved)
+    assert (refused in with_the_last_tile(replace(found, tiles=tiles, rejected=[refused])).tiles) == taken
 
 
 def test_nothing_is_confirmed_if_one_face_is_over_and_another_short():
@@ -101,7 +131,11 @@ def test_a_plain_thing_apart_from_the_round_is_dropped_if_the_set_has_no_such_ti
     assert (stray in without_strays(replace(found, tiles=tiles)).tiles) == kept
 
 
-@pytest.mark.parametrize(("seed", "number"), [(2050, 943), (2049, 373)], ids=["five hands", "a lookalike"])
+@pytest.mark.parametrize(
+    ("seed", "number"),
+    [(2050, 943), (2049, 373), (2052, 970)],
+    ids=["five hands", "a lookalike", "the last tile"],
+)
 def test_the_set_spares_a_question_about_a_photo(seed, number):
     attempt = trial(seed, number, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"

@@ -16,6 +16,7 @@ from vision.table.arrangement import arrange
 from vision.table.causes import merged
 from vision.table.doubts import Doubt
 from vision.table.expectations import expected_tiles
+from vision.table.last_tile import with_the_last_tile
 from vision.table.matters import Locator, looks_like_a_round, matters_of
 from vision.table.naming import name_as_one_set, name_each
 from vision.table.readings import Reading, SeenTile, seen_tile
@@ -64,7 +65,7 @@ def examine_round(photos: Sequence[Photo], networks: Networks) -> Examination:
 
 
 def _search(photo: Photo, networks: Networks, fewest: int) -> Findings:
-    found = find_tiles(photo, networks, expected_tiles, fewest)
+    found = with_the_last_tile(find_tiles(photo, networks, expected_tiles, fewest))
     if networks.scout is None or found.plane is None or len(found.tiles) < _SMALLEST_ROUND:
         return found
     start, tiles = perf_counter(), outlines_of(found.tiles)

@@ -21,7 +21,7 @@ SURE = 0.98
 _CLEAR = 0.8
 _MOST_HIDDEN = 0.1
 # Glints on a blank half can pass for pips, and a true face is hardly ever given even this.
-_MOST_FOREIGN = 0.01
+_MOST_FOREIGN = 0.02
 _LEAST_PRESENCE = 0.8
 # The colour classifier objects when it gives the face's red count less than this.
 LEAST_RED_SUPPORT = 0.1
@@ -33,7 +33,8 @@ _GLARE = 50
 _WASHED_OUT = 225
 # So can a dark pip on a face that is this near black.
 _BLACKED_OUT = 2
-# The doubts that the whole set can settle. A tile that is partly out of sight is always asked about.
+# The doubts that the whole set can settle. A tile that is partly out of sight is asked about, unless it only
+# seems covered: its face is all but certain too.
 _OF_THE_READING = ("glare", "extra-copy", "unsure-face", "colour-clash")
 
 
@@ -65,11 +66,12 @@ def name_as_one_set(photos: Sequence[Findings]) -> list[Verdict]:
 
 
 def _known_to_be(face: Tile, verdict: Verdict, sighting: Sighting, findings: Findings) -> Verdict:
+    seems_covered = verdict.doubt == "covered-tile" and sighting.faces[FACES.index(face)] > ALL_BUT_CERTAIN
     return Verdict(
         ranking=(face, *(other for other in verdict.ranking if other != face)),
         confidence=_odds_of_a_whole_tile(sighting),
         red_pips=verdict.red_pips if findings.painted else face.red_pips,
-        doubt=None if verdict.doubt in _OF_THE_READING else verdict.doubt,
+        doubt=None if verdict.doubt in _OF_THE_READING or seems_covered else verdict.doubt,
     )
 
 

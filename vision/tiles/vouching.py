@@ -16,7 +16,7 @@ from vision.tiles.selection import clashes_of, evidence_of, select
 from vision.tiles.unread import BESIDE
 
 # Only a sighting with at least this much evidence is worth asking about, and one this present needs no help.
-_LEAST_EVIDENCE, _VOUCHED_FOR = -5, 0.998
+_LEAST_EVIDENCE, _VOUCHED_FOR = -7, 0.998
 _PLAINLY_PRESENT, _AMPLE_EVIDENCE = 0.97, 3
 _MOST_MISFIT = 0.35
 # The proofreader calls almost any clutter a hidden tile. It reads dice, but they are unlike the set.
@@ -26,6 +26,8 @@ _LEGIBLE, _ALIKE = 0.995, 0.9
 _TILE_SHAPED, _HALF_BELIEVED, _FAIRLY_LEGIBLE = 0.12, 0.5, 0.85
 # It must look just like the set, unless it lies within this many widths of a heap that lacks a tile.
 _JUST_ALIKE, _ALIKE_IN_A_GAP, _NEAR_A_GAP = 0.99, 0.1, 9
+# What the pip classifier refuses must do both, and be this legible.
+_LEGIBLE_IN_A_GAP = 0.97
 
 
 def vouched(
@@ -55,9 +57,11 @@ def _is_sound(one: Sighting, outline: Array, legibility: float, comparer: Compar
     [likeness] = comparer.odds_at(outline[None])[:, ON_A_FACE]
     if legibility > _LEGIBLE and likeness > _ALIKE:
         return True
-    if one.presence < _HALF_BELIEVED or plane.misfits(one.outline[None])[0] > _TILE_SHAPED:
+    if plane.misfits(one.outline[None])[0] > _TILE_SHAPED:
         return False
     in_a_gap = (plane.distances(centres(outline[None]), gaps) < _NEAR_A_GAP).any()
+    if one.presence < _HALF_BELIEVED:
+        return bool(in_a_gap and likeness > _JUST_ALIKE and legibility > _LEGIBLE_IN_A_GAP)
     return bool(likeness > (_ALIKE_IN_A_GAP if in_a_gap else _JUST_ALIKE))
 
 
