@@ -32,7 +32,8 @@ def backs(offsets, degrees=270):
         pytest.param(Unread(VACANT_SEAT, 1), map_of(), False, id="faint, where the scout sees nothing"),
         pytest.param(Unread(VACANT_SEAT, 1), None, True, id="with no scout"),
         pytest.param(Unread(VACANT_SEAT, 4), map_of(), True, id="plain"),
-        pytest.param(Unread(point_at(0, reach=16), 2.5), map_of(), True, id="beside a hand"),
+        pytest.param(Unread(point_at(0, reach=15), 2.5), map_of(), True, id="beside a hand"),
+        pytest.param(Unread(point_at(0, reach=16.5), 2.5), map_of(), False, id="beyond a tidy hand"),
         pytest.param(Unread(point_at(270, 30), 2.5), map_of(point_at(270, 30)), True, id="seen by both"),
         pytest.param(Unread(VACANT_SEAT, 1), map_of().where(CELLS[:, 0] < 900), True, id="off the map"),
     ],
@@ -97,7 +98,7 @@ def test_a_row_of_backs_is_spares_unless_the_scout_is_surer_than_usual(evidence,
     [
         pytest.param(0.2, 25, 0, False, id="slight and far off"),
         pytest.param(0.9, 25, 0, True, id="plain"),
-        pytest.param(0.2, 16, 0, True, id="beside a hand"),
+        pytest.param(0.2, 15, 0, True, id="beside a hand"),
         pytest.param(0.2, 25, 1, True, id="while a hand lacks a tile"),
     ],
 )

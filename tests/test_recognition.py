@@ -380,8 +380,13 @@ def test_a_refused_tile_counts_if_the_other_networks_vouch_for_it(number):
     assert attempt.mark(read_round(*attempt.photos)) == "right"
 
 
-def test_a_legible_tile_that_the_pip_classifier_refuses_counts_where_a_hand_lacks_one():
+def test_a_legible_tile_that_the_pip_classifier_refuses_counts_if_it_looks_just_like_the_set():
     attempt = trial(2050, 932, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
+def test_the_side_of_a_thick_tile_is_no_blank_half_of_a_rival():
+    attempt = trial(2051, 594, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from scorer.tiles import FACES
-from vision.networks.encodings import BACK, FACE_DOWN_HAND, FACE_UP_HAND, HIDDEN, SCOUT_CELL
+from vision.networks.encodings import BACK, FACE_DOWN_HAND, FACE_UP_HAND, HIDDEN, NOT_A_TILE, SCOUT_CELL
 from vision.networks.runtime import load_networks
 from vision.training.data.fine_crops import MAP_CELL, Exercise, exercises_in, fine_batches
 from vision.training.data.hand_views import hand_batches, mirrored
@@ -62,10 +62,10 @@ def test_a_faint_tile_is_drawn_more_often_and_its_right_answer_has_no_say_in_tha
     assert wrong == plain
 
 
-def as_silhouettes(scene, side):
-    """Its faces white and all else black, so that a cell's pixels say what it should be taught."""
+def as_silhouettes(scene, side, stakes=False):
+    """Its faces or its stakes white and all else black, so that pixels say what a cell should be taught."""
     pixels = np.zeros((side, side, 3), np.uint8)
-    for outline in scene.outlines[scene.labels != BACK]:
+    for outline in scene.outlines[(scene.labels != BACK) & ((scene.labels == NOT_A_TILE) == stakes)]:
         polygon(pixels, outline, np.full(3, 255))
     return replace(scene, jpeg=to_jpeg(pixels, 95))
 
@@ -87,6 +87,18 @@ def test_the_scout_is_taught_each_hand_where_it_lies(flip):
     # Some hands are faded, and some of their cells lie between two groups.
     assert share_that_shows_a_face(views, FACE_UP_HAND) > 0.5
     assert share_that_shows_a_face(views, FACE_DOWN_HAND) < 0.02
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_the_scout_is_taught_each_stake_where_it_stands(flip):
+    rng = np.random.default_rng(1)
+    scenes = [as_silhouettes(scene_of_hands(rng), 1200, stakes=True) for _ in range(6)]
+    views = next(hand_batches(rng, scenes, 48))
+    views = mirrored(views) if flip else views
+    of_stakes = views._replace(classes=views.stakes[..., 0], weights=np.isfinite(views.stakes[..., 0]))
+    # A stake beside a faded hand fades with it.
+    assert share_that_shows_a_face(of_stakes, 1) > 0.6
+    assert share_that_shows_a_face(of_stakes, 0) < 0.01
 
 
 def test_the_sentry_is_taught_each_end_where_it_lies():

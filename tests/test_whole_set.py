@@ -72,6 +72,12 @@ def test_a_refused_sighting_is_taken_only_as_the_very_tile_that_five_players_lac
     assert (refused in with_the_last_tile(replace(found, tiles=tiles, rejected=[refused])).tiles) == taken
 
 
+def test_of_two_close_readings_the_face_with_more_copies_left_gains():
+    close = sighting({"6:6": 0.97, "5:4": 0.03})
+    assert named(close, painted=False) == [("6:6", None)]
+    assert named(close, sighting({"6:6": 1}), painted=False)[0] == ("6:6", "unsure-face")
+
+
 def test_nothing_is_confirmed_if_one_face_is_over_and_another_short():
     changes = {"5:4": sighting({"5:4": 0.7, "not-a-tile": 0.3}), "2:1": sighting({"3:2": 1})}
     assert sorted(doubts_with(changes)) == ["extra-copy", "unsure-face"]

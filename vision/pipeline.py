@@ -70,10 +70,11 @@ def _search(photo: Photo, networks: Networks, fewest: int) -> Findings:
         return found
     start, tiles = perf_counter(), outlines_of(found.tiles)
     hints = np.concatenate([found.backs.outlines, outlines_of(found.rejected)])
-    hand_map = map_hands(photo, tiles, hints, found.plane, networks.scout)
+    hand_map, stake_map = map_hands(photo, tiles, hints, found.plane, networks.scout)
     end_map = map_ends(photo, tiles, found.plane, networks.sentry) if networks.sentry else None
     seconds = found.seconds | {"refine": found.seconds["refine"] + perf_counter() - start}
-    return without_strays(replace(found, hand_map=hand_map, end_map=end_map, seconds=seconds))
+    scouted = replace(found, hand_map=hand_map, stake_map=stake_map, end_map=end_map, seconds=seconds)
+    return without_strays(scouted)
 
 
 def _reread(photo: Photo, first: Findings, networks: Networks, fewest: int) -> Findings:

@@ -42,6 +42,8 @@ LONGEST_IN_A_SQUARE = 2.3
 SCOUT_LOOK, SCOUT_CELL = 8, 16
 # Its classes say what the cell lies on. A hand counts whether or not it can be read.
 NO_HAND, FACE_UP_HAND, FACE_DOWN_HAND = range(3)
+# After the classes come the log odds that a player's stakes stand on the cell.
+STAKES = FACE_DOWN_HAND + 1
 # The sentry is a second scout, for the end of a hand. It sees a strip along the frame, with tiles this wide.
 # The frame runs through this row, with the photo above it.
 SENTRY_LOOK, STRIP_FRAME = 16, 42

@@ -22,6 +22,7 @@ from vision.networks.encodings import (
     RED_COUNTS,
     SCOUT_CELL,
     SQUARE_SIDE,
+    STAKES,
     STRIP_HEIGHT,
     STRIP_WIDTH,
     WIDE_HEIGHT,
@@ -114,7 +115,7 @@ def _load(folder: Path, threads: int, _versions: object) -> Networks:
         calibration,
         optional(CLUTTER_FILE, "clutter classifier", _BLANK_WIDE_CROPS, (ON_A_BACK + 1,)),
         optional(PROOFREADER_FILE, "proofreader", _BLANK_FINE_CROP, (CLASS_COUNT,)),
-        optional(SCOUT_FILE, "scout", _BLANK_SCOUT_VIEW, (_CELLS, FACE_DOWN_HAND + 1)),
+        optional(SCOUT_FILE, "scout", _BLANK_SCOUT_VIEW, (_CELLS, STAKES + 1)),
         optional(SENTRY_FILE, "sentry", _BLANK_STRIPS, (_STRIP_CELLS, FACE_DOWN_HAND + 1)),
         optional(SEAMS_FILE, "seam finder", _BLANK_SQUARE, (1,)),
     )

@@ -10,16 +10,14 @@ from typing import Self
 import numpy as np
 
 from vision.geometry import Array, mapped
+from vision.table.circumstances import Circumstances
 from vision.table.vacancies import Seats
 from vision.tiles.findings import Findings
 from vision.tiles.plane import Plane
 from vision.tiles.scouting import HandMap
-from vision.tiles.unread import BESIDE
 
 # In widths. A cell this near a read tile is explained by it, and one this near a point speaks for that point.
 _EXPLAINED, _ROUND_A_POINT, _ROUND_AN_END = 3, 4, 2.5
-# In widths. Nearer the frame, the rest of a hand could lie out of sight.
-_CLEAR_OF_THE_FRAME = 2.5
 # In log odds: below the first the scout rules a hand out, and above the second it finds one by itself.
 _NO_HAND, _SURELY_A_HAND = -1, 1
 # That takes this many cells within these widths of one another, at a seat that is this vacant.
@@ -35,10 +33,10 @@ _NO_END, _SURELY_AN_END = -1, 1.5
 
 @dataclass(frozen=True, eq=False)
 class Lookout:
-    # Of the scout's map and the sentry's, only the cells that no read tile explains.
+    # Of the scout's map and the sentry's, the cells that no read tile explains, as `around` weighs them.
     hands: HandMap
     ends: HandMap | None
-    tiles: Array  # the middles of the read ones
+    around: Circumstances
     plane: Plane
     size: tuple[int, int]
 
@@ -48,18 +46,21 @@ class Lookout:
         plane, hands, ends = findings.plane, findings.hand_map, findings.end_map
         if plane is None or hands is None:
             return None
-        ends = None if ends is None else ends.where(~_is_near(tiles, ends, plane))
-        return cls(hands.where(~_is_near(tiles, hands, plane)), ends, tiles, plane, findings.size)
+        around = Circumstances.beyond(tiles, findings, plane)
+        hands = around.weighed(hands.where(~_is_near(tiles, hands, plane)))
+        ends = None if ends is None else around.weighed(ends.where(~_is_near(tiles, ends, plane)))
+        return cls(hands, ends, around, plane, findings.size)
 
     def rules_out_backs(self, point: Array) -> bool:
         """The sentry is no help here, since the end of a hand's back is just like a spare's."""
-        return self._sees_no_hand(point) and self._is_clear_of_the_frame(point)
+        [no_tiles_left] = self.around.leave_no_hand(point[None])
+        return self._sees_no_hand(point) and bool(no_tiles_left or self.around.is_clear_of_the_frame(point))
 
     def rules_out_a_tile(self, point: Array) -> bool:
         """One that matters is part of a further hand, or else lies beside the tiles that were read."""
-        if self._distances(point, self.tiles).min() < BESIDE or not self._sees_no_hand(point):
+        if self.around.beside_a_hand(point[None])[0] or not self._sees_no_hand(point):
             return False
-        return self._is_clear_of_the_frame(point) or self._sees_no_end(point)
+        return self.around.is_clear_of_the_frame(point) or self._sees_no_end(point)
 
     def further_hand(self, seats: Seats, spares: Array) -> HandMap | None:
         """Its cells. `spares` are the middles of backs that seem to lie in a long row."""
@@ -98,11 +99,6 @@ class Lookout:
 
     def _is_vacant(self, point: Array, seats: Seats) -> bool:
         return seats.vacancy(mapped(point, self.plane.overhead)) > _VACANT
-
-    def _is_clear_of_the_frame(self, point: Array) -> bool:
-        (x, y), (right, bottom) = point, self.size
-        on_the_frame = np.array([[0, y], [right, y], [x, 0], [x, bottom]])
-        return bool(self._distances(point, on_the_frame).min() > _CLEAR_OF_THE_FRAME)
 
     def _distances(self, point: Array, others: Array) -> Array:
         return np.asarray(self.plane.distances(point[None], others)[0])

@@ -56,7 +56,7 @@ def name_as_one_set(photos: Sequence[Findings]) -> list[Verdict]:
     verdicts = [judge(*tile) for tile in tiles]
     copies_left = COPIES.copy()
     for number in sorted(range(len(tiles)), key=lambda number: -verdicts[number].confidence):
-        verdicts[number] = verdict = judge(*tiles[number], allowed=copies_left > 0)
+        verdicts[number] = verdict = judge(*tiles[number], copies_left)
         if not verdict.doubt:
             copies_left[FACES.index(verdict.ranking[0])] -= 1
     for number, face in enumerate(faces_confirmed_by_the_set([sighting for sighting, _ in tiles])):
@@ -75,12 +75,12 @@ def _known_to_be(face: Tile, verdict: Verdict, sighting: Sighting, findings: Fin
     )
 
 
-def judge(sighting: Sighting, findings: Findings, allowed: Array | None = None) -> Verdict:
-    """Name one tile, from all faces or from those that a mask allows."""
+def judge(sighting: Sighting, findings: Findings, copies_left: Array | None = None) -> Verdict:
+    """Name one tile. To the networks all faces are as common, but one with more copies left is likelier."""
     odds = sighting.faces
-    one_too_many = allowed is not None and odds[~allowed].sum() > _CLEAR
-    if allowed is not None and not one_too_many:
-        odds = odds * allowed / odds[allowed].sum()
+    one_too_many = copies_left is not None and odds[copies_left == 0].sum() > _CLEAR
+    if copies_left is not None and not one_too_many:
+        odds = odds * copies_left / (odds @ copies_left)
     order = np.argsort(-odds)
     face, likelihood = int(order[0]), float(odds[order[0]])
 

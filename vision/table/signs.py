@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from vision.geometry import Array, centres, mapped
+from vision.table.circumstances import Circumstances
 from vision.table.face_down import face_down_hands, rows_of_spares
 from vision.table.lookout import Lookout
 from vision.table.spacing import Spacing
@@ -28,7 +29,11 @@ class Signs(NamedTuple):
 def signs_in(findings: Findings, plane: Plane, spacing: Spacing, seats: Seats | None) -> Signs:
     """`seats` are those of a round that is faultless but for these signs."""
     tiles = outlines_of(findings.tiles)
-    unread = [sign for sign in findings.unread if _with_its_place(sign, plane, seats) > 0]
+    unread = findings.unread
+    if seats:
+        around = Circumstances.beyond(centres(tiles), findings, plane)
+        unread = [Unread(point, evidence + around.weights_at(point[None])[0]) for point, evidence in unread]
+    unread = [sign for sign in unread if _with_its_place(sign, plane, seats) > 0]
     face_down = face_down_hands(findings.backs, tiles, plane, spacing, seats)
     lookout = Lookout.beyond(centres(tiles), findings)
     if seats is None or lookout is None:

@@ -52,9 +52,11 @@ def _without_a_slight_one(findings: Findings) -> Findings:
         return findings
     evidence = evidence_of(dominoes, plane)
     slight = [one for one, weight in zip(dominoes, evidence, strict=True) if weight < _SLIGHT_EVIDENCE]
+    # A home-made set leaves dominoes over, and its box has them printed on it.
+    slight += [one for one in findings.foreign if one not in slight]
     firm = outlines_of([one for one in dominoes if one not in slight])
-    lookout = Lookout.beyond(centres(firm), findings)
-    if lookout is None or not len(firm):
+    lookout = Lookout.beyond(centres(firm), findings) if slight and len(firm) else None
+    if lookout is None:
         return findings
     strays = [one for one in slight if lookout.rules_out_a_tile(centres(one.outline).clip(0, findings.size))]
     tiles = [one for one in findings.tiles if one not in strays]

@@ -7,7 +7,7 @@ from vision.geometry import Array
 from vision.tiles.classify import Sighting
 from vision.tiles.detect import NO_DETECTIONS, Detections
 from vision.tiles.plane import Plane
-from vision.tiles.scouting import HandMap
+from vision.tiles.scouting import HandMap, StakeMap
 from vision.tiles.unread import Unread
 
 
@@ -22,8 +22,9 @@ class Findings:
     painted: bool = False
     rejected: list[Sighting] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)  # by step, for a person who inspects
-    # Only for a photo that could pass for a whole round: the scout's map and the sentry's.
+    # Only for a photo that could pass for a whole round: the scout's maps and the sentry's.
     hand_map: HandMap | None = None
+    stake_map: StakeMap | None = None
     end_map: HandMap | None = None
 
 

@@ -11,6 +11,7 @@ from vision.networks.encodings import (
     NO_HAND,
     SCOUT_CELL,
     SCOUT_LOOK,
+    STAKES,
     STRIP_HEIGHT,
     STRIP_WIDTH,
     below_a_swatch,
@@ -37,7 +38,14 @@ class HandMap(NamedTuple):
         return HandMap(*(column[chosen] for column in self))
 
 
-def map_hands(photo: Photo, tiles: Array, hints: Array, plane: Plane, scout: Network) -> HandMap:
+class StakeMap(NamedTuple):
+    points: Array
+    evidence: Array  # the log odds that a player's stakes stand there
+
+
+def map_hands(
+    photo: Photo, tiles: Array, hints: Array, plane: Plane, scout: Network
+) -> tuple[HandMap, StakeMap]:
     """`hints` are outlines that may be further tiles, which the map should take in."""
     # The scout has learnt nothing of a hand at the very edge of its view.
     view = with_margin(overhead_view(photo, plane, tiles, SCOUT_LOOK, hints), 2 * SCOUT_CELL)
@@ -49,7 +57,8 @@ def map_hands(photo: Photo, tiles: Array, hints: Array, plane: Plane, scout: Net
     up, down = logits[:, FACE_UP_HAND], logits[:, FACE_DOWN_HAND]
     rows, columns = (side // SCOUT_CELL for side in view.pixels.shape[:2])
     points = _cells_of(view, np.arange(columns), rows)
-    return HandMap(points, np.logaddexp(up, down) - logits[:, NO_HAND], down > up)
+    hands = HandMap(points, np.logaddexp(up, down) - logits[:, NO_HAND], down > up)
+    return hands, StakeMap(points, logits[:, STAKES])
 
 
 def map_ends(photo: Photo, tiles: Array, plane: Plane, sentry: Network) -> HandMap:

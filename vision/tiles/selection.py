@@ -54,7 +54,11 @@ def select(sightings: Sequence[Sighting], plane: Plane | None, size: tuple[int, 
 def _disagree(one: Sighting, other: Sighting) -> bool:
     """Whether two sightings read another face, or take in other rows of pips."""
     [(_, along)] = np.abs(in_tile_frame(one.outline, centres(other.outline)[None]))
-    return bool(one.classes.argmax() != other.classes.argmax() or along > 2 * _MOST_END_OVERLAP)
+    shifted = along > 2 * _MOST_END_OVERLAP
+    # From a chair, a thick tile's near half and its bare side pass for a domino with a blank half.
+    if shifted and other.foreign > 0.5 > one.foreign:
+        return False
+    return bool(one.classes.argmax() != other.classes.argmax() or shifted)
 
 
 def evidence_of(sightings: Sequence[Sighting], plane: Plane | None) -> Array:

@@ -41,11 +41,20 @@ _JOINT_ODDS = 0.2
 _SOMEWHAT_ALIKE = 0.22
 # In widths, from middle to middle: how far apart the groups of a loosely laid hand can lie.
 BESIDE = 5
+# A single lies up to this many times as far from its hand as the table's other singles, or these widths.
+_FURTHEST_SINGLE, _LEAST_REACH = 1.3, 3.5
 
 
 class Unread(NamedTuple):
     point: Array
     evidence: float  # in log odds. Above zero it is worth a question, unless its place speaks against it
+
+
+def reach_of_a_hand(tiles: Array, plane: Plane) -> float:
+    """In widths: how far from these middles a tile of the same hands could lie."""
+    distances = plane.distances(tiles, tiles)
+    np.fill_diagonal(distances, np.inf)
+    return float(np.clip(distances.min(axis=1).max() * _FURTHEST_SINGLE, _LEAST_REACH, BESIDE))
 
 
 def blurred_rows(
@@ -100,9 +109,13 @@ def refused_beside_tiles(
     near_misses = outlines_of([one for one in rejected if _is_half_believed(one)])
     near_misses = near_misses[plane.misfits(near_misses) < _TILE_SHAPED]
     on_one = (plane.distances(_points_of(patches), centres(near_misses)) < _ON_THE_PATCH).any(axis=1)
-    beside_a_tile = (plane.distances(_points_of(patches), centres(tiles)) < BESIDE).any(axis=1)
-    refused = [patches[number] for number in np.flatnonzero(on_one & beside_a_tile)]
-    return [Unread(patch.point, np.inf) for patch in refused if _likeness(patch, comparer) > _SOMEWHAT_ALIKE]
+    distances = plane.distances(_points_of(patches), centres(tiles)).min(axis=1)
+    evidence = np.where(distances < reach_of_a_hand(centres(tiles), plane), np.inf, _SLIGHT_EVIDENCE)
+    return [
+        Unread(patches[number].point, float(evidence[number]))
+        for number in np.flatnonzero(on_one & (distances < BESIDE))
+        if _likeness(patches[number], comparer) > _SOMEWHAT_ALIKE
+    ]
 
 
 def _points_of(patches: list[Patch]) -> Array:

@@ -26,8 +26,8 @@ _LEGIBLE, _ALIKE = 0.995, 0.9
 _TILE_SHAPED, _HALF_BELIEVED, _FAIRLY_LEGIBLE = 0.12, 0.5, 0.85
 # It must look just like the set, unless it lies within this many widths of a heap that lacks a tile.
 _JUST_ALIKE, _ALIKE_IN_A_GAP, _NEAR_A_GAP = 0.99, 0.1, 9
-# What the pip classifier refuses must do both, and be this legible.
-_LEGIBLE_IN_A_GAP = 0.97
+# What the pip classifier refuses must look just like the set wherever it lies, and be this legible.
+_LEGIBLE_IF_REFUSED = 0.97
 
 
 def vouched(
@@ -59,9 +59,9 @@ def _is_sound(one: Sighting, outline: Array, legibility: float, comparer: Compar
         return True
     if plane.misfits(one.outline[None])[0] > _TILE_SHAPED:
         return False
-    in_a_gap = (plane.distances(centres(outline[None]), gaps) < _NEAR_A_GAP).any()
     if one.presence < _HALF_BELIEVED:
-        return bool(in_a_gap and likeness > _JUST_ALIKE and legibility > _LEGIBLE_IN_A_GAP)
+        return bool(likeness > _JUST_ALIKE and legibility > _LEGIBLE_IF_REFUSED)
+    in_a_gap = (plane.distances(centres(outline[None]), gaps) < _NEAR_A_GAP).any()
     return bool(likeness > (_ALIKE_IN_A_GAP if in_a_gap else _JUST_ALIKE))
 
 

@@ -33,6 +33,7 @@ from vision.training.render.scene import Scene
 
 _COLUMNS, _ROWS = (np.arange(side // SCOUT_CELL) + 0.5 for side in (STRIP_WIDTH, STRIP_HEIGHT))
 _CELLS = np.dstack(np.meshgrid(_COLUMNS, _ROWS)).reshape(-1, 2) * SCOUT_CELL
+_NO_STAKES = np.empty((len(_CELLS), 0), np.float32)
 _SPOTS = np.dstack(np.meshgrid([-0.3, 0, 0.3], np.linspace(-0.42, 0.42, 6))).reshape(-1, 2)
 # Decoding costs more than cutting, so each scene gives several.
 _STRIPS_A_SCENE = 6
@@ -99,7 +100,7 @@ def _strips_of(rng: Generator, surveyed: Surveyed) -> Iterator[HandViews]:
         pixels[STRIP_FRAME:] = OUT_OF_FRAME
         channels = rng.permutation(3) if rng.random() < 0.25 else np.arange(3)
         classes, weights = _due(scene, spots @ linear + shift, in_scene)
-        yield HandViews(below_a_swatch(pixels, colour)[..., channels], classes, weights)
+        yield HandViews(below_a_swatch(pixels, colour)[..., channels], classes, weights, _NO_STAKES)
 
 
 def _any_frame(rng: Generator, subject: Array, faces: Array) -> tuple[Array, Array]:

@@ -42,7 +42,7 @@ from vision.training.fit.hard_crops import CROPS_TO_TRY, hard_crops
 from vision.training.fit.hard_windows import TRIED_FOR_EACH_KEPT, hard_windows
 from vision.training.fit.loop import PEAK_RATE, Model, fit
 from vision.training.fit.proofreader import Proofreader, proofreader_loss
-from vision.training.fit.scout import Scout, scout_loss
+from vision.training.fit.scout import Scout, Sentry, scout_loss
 from vision.training.fit.seams import SeamFinder, seam_loss
 from vision.training.fit.start import start_from
 
@@ -137,7 +137,7 @@ def train_seam_finder(stage: Stage, steps: int) -> None:
 def train_scout(stage: Stage, steps: int) -> None:
     scenes = list(load_scenes(stage.shards))
     batches = partial(hand_batches, scenes=scenes, size=SCENES_A_STEP * TRIED_FOR_EACH_KEPT)
-    model = _fit_a_scout(stage, steps, "scout", batches)
+    model = _fit_a_scout(stage, steps, Scout, batches)
     _export(
         model, stage.run / "models" / SCOUT_FILE, (1 + WINDOW, WINDOW), {1: "height", 2: "width"}, ["logits"]
     )
@@ -146,16 +146,17 @@ def train_scout(stage: Stage, steps: int) -> None:
 def train_sentry(stage: Stage, steps: int) -> None:
     scenes = list(survey(load_scenes(stage.shards)))
     batches = partial(strip_batches, scenes=scenes, size=_STRIPS_A_STEP * TRIED_FOR_EACH_KEPT)
-    model = _fit_a_scout(stage, steps, "sentry", batches)
+    model = _fit_a_scout(stage, steps, Sentry, batches)
     _export(
         model, stage.run / "models" / SENTRY_FILE, (1 + STRIP_HEIGHT, STRIP_WIDTH), {0: "strips"}, ["logits"]
     )
 
 
 def _fit_a_scout(
-    stage: Stage, steps: int, name: str, batches: Callable[[Generator], Iterator[HandViews]]
+    stage: Stage, steps: int, kind: type[Scout], batches: Callable[[Generator], Iterator[HandViews]]
 ) -> Scout:
-    model = _optional_network(Scout, name, stage)
+    name = kind.__name__.lower()
+    model = _optional_network(kind, name, stage)
 
     def hard_batches(rng: Generator) -> Iterator[HandViews]:
         return hard_windows(model, batches(rng))

@@ -74,6 +74,7 @@ class Table:
         self.set = tiles or TileSet(rng, conditions.material, _SPRITE_PIXELS)
         self.cloth: Array | None = None  # a random one for each photo
         self.has_stakes = conditions.chair
+        self.stakes = list[Slab]()  # in the last photo, the lowest chip of each
         self.more_clutter: Sequence[list[Slab]] = ()
         self.manner = Manner.loose(rng) if conditions.loose else Manner.tidy(rng)
         radius = rng.uniform(*_HAND_RADII) if conditions.chair else 3
@@ -121,7 +122,7 @@ class Table:
             on_table.occupy(one.corners(self.set.length))
             in_view.occupy(camera.project(one.corners(self.set.length), self.set.thickness))
 
-        def put(thing: list[Slab], spots: Array, clearance: float) -> None:
+        def put(thing: list[Slab], spots: Array, clearance: float) -> list[Slab]:
             for spot in spots:
                 there = moved(thing, spot, rng.uniform(0, 2 * np.pi))
                 rims = np.concatenate([slab.on_table(slab.rim) for slab in there])
@@ -129,12 +130,15 @@ class Table:
                 silhouette = np.concatenate([camera.project(rims), camera.project(rims, tall)])
                 if in_view.is_free(silhouette) and on_table.claim(rims, clearance):
                     slabs.extend(there)
-                    return
+                    return there
+            return []
 
+        self.stakes = []
         for size, middle in self._group_middles() if self.has_stakes else []:
             inwards = -middle / (np.linalg.norm(middle) + 1e-9)
             steps = self.set.length / 2 + np.array([[1], [1.4], [2], [3]])
-            put(stake(rng, _STAKES[size]), middle + inwards * steps + rng.normal(0, 0.25, (4, 2)), 0)
+            stack = stake(rng, _STAKES[size])
+            self.stakes += put(stack, middle + inwards * steps + rng.normal(0, 0.25, (4, 2)), 0)[:1]
         spares = 6 * (5 - self.conditions.players)
         things = [self.spares(int(pile)) for pile in rng.multinomial(spares, [0.6, 0.3, 0.1]) if pile]
         things += [chips(rng) for _ in range(rng.integers(0, 5))]
