@@ -1,7 +1,7 @@
 """What the scout and the sentry say of the places where no hand was read.
 
 The scout knows a hand by its groups, where the other networks go by single tiles, so they seldom err
-together. It cannot judge a hand that the frame cuts. That is the sentry's job.
+together. It often overlooks a hand that the frame cuts. That is the sentry's job.
 """
 
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ class Lookout:
         return cls(hands, ends, around, plane, findings.size)
 
     def rules_out_backs(self, point: Array) -> bool:
-        """The sentry is no help here, since the end of a hand's back is just like a spare's."""
+        """The sentry is no help at the frame, since the end of a hand's back is just like a spare's."""
         [no_tiles_left] = self.around.leave_no_hand(point[None])
         return self._sees_no_hand(point) and bool(no_tiles_left or self.around.is_clear_of_the_frame(point))
 

@@ -85,9 +85,8 @@ def _any_window(rng: Generator, scene: Scene, whole: Array) -> tuple[Array, Arra
     """A turn, a mirror and the errors of a plane that was fitted to other tiles; and then a shift."""
     linear = turn(rng.uniform(0, 2 * np.pi)) * (1, pick(rng, [1, -1])) * SCOUT_LOOK / TILE_PIXELS
     linear = linear @ (np.eye(2) * log_uniform(rng, 0.93, 1.07) + rng.normal(0, 0.03, (2, 2)))
-    tiles, stakes = (
-        scene.outlines[is_it] for is_it in (scene.labels != NOT_A_TILE, scene.labels == NOT_A_TILE)
-    )
+    is_stake = scene.labels == NOT_A_TILE
+    tiles, stakes = scene.outlines[~is_stake], scene.outlines[is_stake]
     hand = pick(rng, list(tiles[TABLE_SIZE:].reshape(-1, HAND_SIZE * 4, 2))).mean(axis=0)
     anywhere = rng.uniform(0.15, 0.85, 2) * whole.shape[1::-1]
     decoy = pick(rng, [anywhere, *centres(scene.decoys)])
