@@ -1,4 +1,4 @@
-"""Maps of where hands lie, read or not: the scout's of the table and its stakes, and the sentry's of the frame."""
+"""Maps of where hands lie, read or not: the scout's of hands and stakes, and the sentry's of the frame."""
 
 from typing import NamedTuple
 
