@@ -9,10 +9,7 @@ from vision.tiles.classify import Sighting, outlines_of
 from vision.tiles.findings import Findings
 from vision.tiles.plane import Plane
 from vision.tiles.selection import clashes_of
-
-_HALF_BELIEVED = 0.5
-# As a share of the set's size and shape.
-_TILE_SHAPED = 0.12
+from vision.tiles.vouching import HALF_BELIEVED, TILE_SHAPED
 
 
 def with_the_last_tile(findings: Findings) -> Findings:
@@ -20,7 +17,7 @@ def with_the_last_tile(findings: Findings) -> Findings:
     if plane is None or len(findings.tiles) != len(FULL_SET) - 1:
         return findings
     for one in sorted(findings.rejected, key=lambda one: -one.presence):
-        if one.presence > _HALF_BELIEVED and _completes(one, findings, plane):
+        if one.presence > HALF_BELIEVED and _completes(one, findings, plane):
             rejected = [other for other in findings.rejected if other is not one]
             return replace(findings, tiles=[*findings.tiles, one], rejected=rejected)
     return findings
@@ -29,7 +26,7 @@ def with_the_last_tile(findings: Findings) -> Findings:
 def _completes(last: Sighting, findings: Findings, plane: Plane) -> bool:
     tiles = [*findings.tiles, last]
     outlines = outlines_of(tiles)
-    if plane.misfits(outlines)[-1] > _TILE_SHAPED or clashes_of(outlines, findings.size)[-1].any():
+    if plane.misfits(outlines)[-1] > TILE_SHAPED or clashes_of(outlines, findings.size)[-1].any():
         return False
     if faces_confirmed_by_the_set(tiles)[-1] != last.likeliest_face:
         return False

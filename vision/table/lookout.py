@@ -37,8 +37,6 @@ class Lookout:
     hands: HandMap
     ends: HandMap | None
     around: Circumstances
-    plane: Plane
-    size: tuple[int, int]
 
     @classmethod
     def beyond(cls, tiles: Array, findings: Findings) -> Self | None:
@@ -49,7 +47,7 @@ class Lookout:
         around = Circumstances.beyond(tiles, findings, plane)
         hands = around.weighed(hands.where(~_is_near(tiles, hands, plane)))
         ends = None if ends is None else around.weighed(ends.where(~_is_near(tiles, ends, plane)))
-        return cls(hands, ends, around, plane, findings.size)
+        return cls(hands, ends, around)
 
     def rules_out_backs(self, point: Array) -> bool:
         """The sentry is no help at the frame, since the end of a hand's back is just like a spare's."""
@@ -65,7 +63,7 @@ class Lookout:
     def further_hand(self, seats: Seats, spares: Array) -> HandMap | None:
         """Its cells. `spares` are the middles of backs that seem to lie in a long row."""
         plain = self._hands_among(self.hands.evidence > _PLAINLY_A_HAND)
-        least = np.where(_is_near(spares, self.hands, self.plane), _DESPITE_A_ROW, _SURELY_A_HAND)
+        least = np.where(_is_near(spares, self.hands, self.around.plane), _DESPITE_A_ROW, _SURELY_A_HAND)
         sure = self._hands_among(self.hands.evidence > least)
         seated = [hand for hand in sure if self._is_vacant(hand.points.mean(axis=0), seats)]
         return next(iter(plain + seated), None)
@@ -98,10 +96,10 @@ class Lookout:
         return bool(len(near) and near.max() < evidence)
 
     def _is_vacant(self, point: Array, seats: Seats) -> bool:
-        return seats.vacancy(mapped(point, self.plane.overhead)) > _VACANT
+        return seats.vacancy(mapped(point, self.around.plane.overhead)) > _VACANT
 
     def _distances(self, point: Array, others: Array) -> Array:
-        return np.asarray(self.plane.distances(point[None], others)[0])
+        return np.asarray(self.around.plane.distances(point[None], others)[0])
 
 
 def _is_near(tiles: Array, cells: HandMap, plane: Plane) -> Array:

@@ -29,14 +29,16 @@ class Signs(NamedTuple):
 def signs_in(findings: Findings, plane: Plane, spacing: Spacing, seats: Seats | None) -> Signs:
     """`seats` are those of a round that is faultless but for these signs."""
     tiles = outlines_of(findings.tiles)
-    unread = findings.unread
-    if seats:
-        around = Circumstances.beyond(centres(tiles), findings, plane)
-        unread = [Unread(point, evidence + around.weights_at(point[None])[0]) for point, evidence in unread]
-    unread = [sign for sign in unread if _with_its_place(sign, plane, seats) > 0]
     face_down = face_down_hands(findings.backs, tiles, plane, spacing, seats)
+    if seats is None:
+        points = [sign.point for sign in findings.unread if sign.evidence > 0]
+        return Signs(points, [hand.point for hand in face_down])
+
     lookout = Lookout.beyond(centres(tiles), findings)
-    if seats is None or lookout is None:
+    around = lookout.around if lookout else Circumstances.beyond(centres(tiles), findings, plane)
+    unread = [_weighed(sign, around) for sign in findings.unread]
+    unread = [sign for sign in unread if _with_its_place(sign, plane, seats) > 0]
+    if lookout is None:
         return Signs([sign.point for sign in unread], [hand.point for hand in face_down])
 
     unread = [one for one in unread if one.evidence > _PLAIN_SIGN or not lookout.rules_out_a_tile(one.point)]
@@ -48,12 +50,16 @@ def signs_in(findings: Findings, plane: Plane, spacing: Spacing, seats: Seats | 
 
 def _seen_only_by(lookout: Lookout, seats: Seats, spares: Array) -> Signs:
     if (hand := lookout.further_hand(seats, spares)) is not None:
-        middle = hand.points.mean(axis=0).clip(0, lookout.size)
+        middle = hand.points.mean(axis=0).clip(0, lookout.around.size)
         return Signs([], [middle]) if hand.face_down.mean() > 0.5 else Signs([middle], [])
     end = lookout.end_at_a_vacant_seat(seats)
-    return Signs([] if end is None else [end.clip(0, lookout.size)], [])
+    return Signs([] if end is None else [end.clip(0, lookout.around.size)], [])
 
 
-def _with_its_place(sign: Unread, plane: Plane, seats: Seats | None) -> float:
-    vacancy = seats.vacancy(mapped(sign.point, plane.overhead)) if seats else 0
-    return sign.evidence + _VACANCY_WEIGHT * vacancy
+def _weighed(sign: Unread, around: Circumstances) -> Unread:
+    [weight] = around.weights_at(sign.point[None])
+    return Unread(sign.point, sign.evidence + weight)
+
+
+def _with_its_place(sign: Unread, plane: Plane, seats: Seats) -> float:
+    return sign.evidence + _VACANCY_WEIGHT * seats.vacancy(mapped(sign.point, plane.overhead))

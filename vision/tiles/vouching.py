@@ -23,7 +23,7 @@ _MOST_MISFIT = 0.35
 _LEGIBLE, _ALIKE = 0.995, 0.9
 # Less will do for a thing of the set's very shape that the pip classifier half believes, and so is no
 # tile's cover. Its face is still asked about unless it is sure.
-_TILE_SHAPED, _HALF_BELIEVED, _FAIRLY_LEGIBLE = 0.12, 0.5, 0.85
+TILE_SHAPED, HALF_BELIEVED, _FAIRLY_LEGIBLE = 0.12, 0.5, 0.85
 # It must look just like the set, unless it lies within this many widths of a heap that lacks a tile.
 _JUST_ALIKE, _ALIKE_IN_A_GAP, _NEAR_A_GAP = 0.99, 0.1, 9
 # What the pip classifier refuses must look just like the set wherever it lies, and be this legible.
@@ -57,9 +57,9 @@ def _is_sound(one: Sighting, outline: Array, legibility: float, comparer: Compar
     [likeness] = comparer.odds_at(outline[None])[:, ON_A_FACE]
     if legibility > _LEGIBLE and likeness > _ALIKE:
         return True
-    if plane.misfits(one.outline[None])[0] > _TILE_SHAPED:
+    if plane.misfits(one.outline[None])[0] > TILE_SHAPED:
         return False
-    if one.presence < _HALF_BELIEVED:
+    if one.presence < HALF_BELIEVED:
         return bool(likeness > _JUST_ALIKE and legibility > _LEGIBLE_IF_REFUSED)
     in_a_gap = (plane.distances(centres(outline[None]), gaps) < _NEAR_A_GAP).any()
     return bool(likeness > (_ALIKE_IN_A_GAP if in_a_gap else _JUST_ALIKE))

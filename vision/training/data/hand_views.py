@@ -54,14 +54,15 @@ def hand_batches(rng: Generator, scenes: Sequence[Scene], size: int) -> Iterator
 def hand_view(rng: Generator, scene: Scene) -> HandViews:
     whole = from_jpeg(scene.jpeg)
     is_stake = scene.labels == NOT_A_TILE
-    colour = colour_of_set(whole, scene.outlines[~is_stake & (scene.labels != BACK)])
-    linear, shift = _any_window(rng, scene, whole)
+    tiles, labels = scene.outlines[~is_stake], scene.labels[~is_stake]
+    stakes = centres(scene.outlines[is_stake])
+    colour = colour_of_set(whole, tiles[labels != BACK])
+    linear, shift = _any_window(rng, tiles, stakes, scene.decoys, whole)
     warp = np.column_stack([linear.T, shift + 0.5 * linear.sum(axis=0) - 0.5])
     pixels = cv2.warpAffine(whole, warp, (WINDOW, WINDOW), borderValue=OUT_OF_FRAME)
-    outlines = scene.outlines[~is_stake] @ linear + shift
-    stakes = centres(scene.outlines[is_stake]) @ linear + shift
+    outlines = tiles @ linear + shift
     hands = outlines[TABLE_SIZE:].reshape(-1, HAND_SIZE, 4, 2)
-    face_down = scene.labels[~is_stake][TABLE_SIZE::HAND_SIZE] == BACK
+    face_down = labels[TABLE_SIZE::HAND_SIZE] == BACK
     faded = ~face_down & (rng.random(len(hands)) < _FADED)
     for hand in hands[faded]:
         _fade(rng, pixels, hand.reshape(-1, 2))
@@ -71,7 +72,7 @@ def hand_view(rng: Generator, scene: Scene) -> HandViews:
     classes, weights = _due(centres(outlines), in_frame, face_down, faded)
     channels = pick(rng, [np.arange(3), rng.permutation(3)], [2, 1])
     pixels = below_a_swatch(pixels, colour)[..., channels]
-    return HandViews(pixels, classes, weights, _stakes_due(stakes, in_frame))
+    return HandViews(pixels, classes, weights, _stakes_due(stakes @ linear + shift, in_frame))
 
 
 def mirrored(views: HandViews) -> HandViews:
@@ -81,16 +82,16 @@ def mirrored(views: HandViews) -> HandViews:
     return HandViews(views.pixels[:, :, ::-1].copy(), *(column[:, cells] for column in views[1:]))
 
 
-def _any_window(rng: Generator, scene: Scene, whole: Array) -> tuple[Array, Array]:
+def _any_window(
+    rng: Generator, tiles: Array, stakes: Array, decoys: Array, whole: Array
+) -> tuple[Array, Array]:
     """A turn, a mirror and the errors of a plane that was fitted to other tiles; and then a shift."""
     linear = turn(rng.uniform(0, 2 * np.pi)) * (1, pick(rng, [1, -1])) * SCOUT_LOOK / TILE_PIXELS
     linear = linear @ (np.eye(2) * log_uniform(rng, 0.93, 1.07) + rng.normal(0, 0.03, (2, 2)))
-    is_stake = scene.labels == NOT_A_TILE
-    tiles, stakes = scene.outlines[~is_stake], scene.outlines[is_stake]
     hand = pick(rng, list(tiles[TABLE_SIZE:].reshape(-1, HAND_SIZE * 4, 2))).mean(axis=0)
     anywhere = rng.uniform(0.15, 0.85, 2) * whole.shape[1::-1]
-    decoy = pick(rng, [anywhere, *centres(scene.decoys)])
-    stake = pick(rng, list(centres(stakes)) or [decoy])
+    decoy = pick(rng, [anywhere, *centres(decoys)])
+    stake = pick(rng, list(stakes) or [decoy])
     middle = pick(rng, [hand, decoy, anywhere, stake], [4.5, 3.5, 1, 1])
     return linear, rng.uniform(0.33, 0.67, 2) * WINDOW - middle @ linear
 
