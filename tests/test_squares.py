@@ -35,7 +35,7 @@ def test_a_square_takes_in_both_tiles_whichever_corners_they_start_from():
 
 @pytest.mark.parametrize("sixes_lie_across", [False, True])
 @pytest.mark.parametrize("bar_width", [0, 0.06])
-def test_only_a_square_that_is_halved_wrongly_is_contested_and_halved_again(bar_width, sixes_lie_across):
+def test_only_a_square_that_is_halved_wrongly_is_halved_again(bar_width, sixes_lie_across):
     table, networks = laid(dealt(45, 4), material="western"), load_networks()
     table.set.pattern = WesternPattern(
         table.set.length, 0.2, 0.27, 0.27, table.set.length / 4, bar_width, sixes_lie_across, False
@@ -53,11 +53,36 @@ def test_only_a_square_that_is_halved_wrongly_is_contested_and_halved_again(bar_
         for number, outline in zip(square, halved_the_other_way(outlines[square]), strict=True):
             tiles[number] = replace(tiles[number], outline=outline)
         checked = with_squares_checked(photo, tiles, found.plane, networks)
-        assert np.flatnonzero([one.contested for one in checked]).tolist() == square.tolist()
+        assert set(np.flatnonzero([one.contested for one in checked])) <= set(square)
         assert sorted(one.likeliest_face for one in checked) == sorted(
             one.likeliest_face for one in found.tiles
         )
         assert same_outlines(outlines_of(checked), outlines).any(axis=0).all()
+
+
+@pytest.mark.parametrize(
+    ("support", "crossed", "asked"),
+    [
+        pytest.param(9, True, False, id="a plain seam ends a contest with the other halves"),
+        pytest.param(9, False, True, id="but no other contest"),
+        pytest.param(2, True, True, id="a faint seam ends none"),
+        pytest.param(-2, False, True, id="a faint seam across"),
+        pytest.param(-6, False, True, id="halved again, but not surely"),
+        pytest.param(-9, False, False, id="halved again beyond doubt"),
+    ],
+)
+def test_a_square_is_asked_about_unless_its_seam_is_plain(support, crossed, asked):
+    table, networks = laid(dealt(45, 2), "seated", material="western"), load_networks()
+    photo = Photo(snap(table))
+    found = find_tiles(photo, networks)
+    outlines = outlines_of(found.tiles)
+    pairs = side_by_side(outlines)
+    [square, *_] = pairs[(np.bincount(pairs.ravel())[pairs] == 1).all(axis=1)]
+    drawn = halved_the_other_way(outlines[square]) if support < 0 else outlines[square]
+    two = [replace(found.tiles[0], outline=one, contested=support > 0, crossed=crossed) for one in drawn]
+    of_this_opinion = replace(networks, seams=lambda crops: [np.full((len(crops), 1), support)])
+    checked = with_squares_checked(photo, two, found.plane, of_this_opinion)
+    assert [one.contested for one in checked] == [asked, asked]
 
 
 @pytest.mark.parametrize(
@@ -81,6 +106,12 @@ def test_the_best_guess_at_a_wrongly_halved_square_has_the_true_tiles():
 @pytest.mark.parametrize("number", [136, 151, 768, 769])
 def test_a_seam_that_is_plainer_than_the_bars_raises_no_doubt(number):
     attempt = trial(2048, number, spoiled=False)
+    assert attempt.mark(read_round(*attempt.photos)) == "right"
+
+
+@pytest.mark.parametrize(("seed", "number"), [(2051, 816), (2054, 529), (2054, 129)])
+def test_a_plain_seam_settles_a_square_that_the_detector_cannot(seed, number):
+    attempt = trial(seed, number, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"
 
 

@@ -48,6 +48,7 @@ class Sighting:
     cut: bool = False  # by the frame
     shade: float = 0  # the grey level of the face between the pips
     contested: bool = False  # other outlines would explain the same pips nearly as well
+    crossed: bool = False  # and they all lie at right angles to it, as a square's other halves do
     likeness: float = 1  # the clutter classifier's probability of a face like the photo's others
 
     @cached_property

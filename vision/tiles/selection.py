@@ -27,6 +27,8 @@ _MOST_OVERLAP = 0.3
 _MOST_END_OVERLAP = 0.12
 # A choice is contested if a rival that reads the pips otherwise comes within this much evidence.
 _CLEAR_LEAD = 2.5
+# In lengths of a tile: how far along it another can reach and still lie at right angles.
+_MOST_SLANT = 0.3
 # Points spread over a face, by which overlap is measured.
 _SPOTS = np.concatenate([UNIT_CORNERS * (0.5, 0.75), UNIT_CORNERS * (0.5, 0.25)])
 
@@ -41,14 +43,18 @@ def select(sightings: Sequence[Sighting], plane: Plane | None, size: tuple[int, 
     chosen = packing.best()
     sharing_pips = end_overlaps(outlines_of([likely[number] for number in chosen])) > _MOST_END_OVERLAP
 
-    def has_a_close_rival(number: int) -> bool:
-        lead, rivals = packing.best_without(number)
-        return lead < _CLEAR_LEAD and any(_disagree(likely[number], likely[rival]) for rival in rivals)
+    def judged(number: int, shares_pips: bool) -> Sighting:
+        one, (lead, others) = likely[number], packing.best_without(number)
+        rivals = [likely[other] for other in others if lead < _CLEAR_LEAD and _disagree(one, likely[other])]
+        crossed = bool(rivals) and not shares_pips and all(_lie_crosswise(one, rival) for rival in rivals)
+        return replace(one, contested=shares_pips or bool(rivals), crossed=crossed)
 
-    return [
-        replace(likely[number], contested=bool(shares) or has_a_close_rival(number))
-        for number, shares in zip(chosen, sharing_pips, strict=True)
-    ]
+    return list(map(judged, chosen, sharing_pips.tolist()))
+
+
+def _lie_crosswise(one: Sighting, other: Sighting) -> bool:
+    across, along = np.abs(axes(other.outline)[1] @ np.linalg.inv(axes(one.outline)))
+    return bool(across > 1 and along < _MOST_SLANT)
 
 
 def _disagree(one: Sighting, other: Sighting) -> bool:

@@ -16,29 +16,48 @@ from vision.tiles.proofreading import proofread
 
 # In log odds. The detector halves all but about one square in a thousand rightly, so a tie goes to it.
 _LEAST_SUPPORT = 0
-# A false alarm is seldom this strong, so only from here is a square halved again.
-_SURELY_ACROSS = -4
+# A false alarm is seldom this strong, so only from here is a square halved again. From the second, its
+# new halves are taken without asking.
+_SURELY_ACROSS, _BEYOND_DOUBT_ACROSS = -4, -8
+# From here the seam is so plain that the other halves are no rivals, however well they read.
+_SURELY_AS_OUTLINED = 4
 
 
 def with_squares_checked(
     photo: Photo, tiles: list[Sighting], plane: Plane, networks: Networks
 ) -> list[Sighting]:
-    """Two tiles whose seam seems to run across their outlines are contested, and may be halved again."""
+    """Two tiles whose seam seems to run across their outlines are contested, and may be halved again.
+
+    A plain seam between them ends their contest with the other halves.
+    """
     outlines = outlines_of(tiles)
     pairs = side_by_side(outlines)
+    # Short tiles that all lie one way can pass for long ones. A wrongly halved square gives them away.
     if networks.seams is None or plane.length > LONGEST_IN_A_SQUARE or not len(pairs):
         return tiles
     support = _support_for(photo, pairs, outlines, plane, networks.seams)
     tiles = list(tiles)
-    halved = set[int]()
+    halved, doubted = set[int](), set[int]()
     for log_odds, (one, other) in sorted(zip(support.tolist(), pairs.tolist(), strict=True)):
+        settled = False
         # The middle tile of three is in two squares, and can be halved again in only one.
         if log_odds < _SURELY_ACROSS and halved.isdisjoint([one, other]):
-            tiles[one], tiles[other] = _halved_again(photo, [tiles[one], tiles[other]], plane, networks)
+            halves = _halved_again(photo, [tiles[one], tiles[other]], plane, networks)
+            tiles[one], tiles[other] = halves or (tiles[one], tiles[other])
             halved |= {one, other}
-    for number in np.unique(pairs[support < _LEAST_SUPPORT]):
+            settled = bool(halves) and log_odds < _BEYOND_DOUBT_ACROSS and _is_alone([one, other], pairs)
+        if log_odds < _LEAST_SUPPORT and not settled:
+            doubted |= {one, other}
+        if log_odds > _SURELY_AS_OUTLINED and tiles[one].crossed and tiles[other].crossed:
+            tiles[one], tiles[other] = (replace(tiles[number], contested=False) for number in (one, other))
+    for number in doubted:
         tiles[number] = replace(tiles[number], contested=True)
     return tiles
+
+
+def _is_alone(pair: list[int], pairs: Array) -> bool:
+    """Whether no third tile lies alongside, with which the halves could be shared in further ways."""
+    return bool(np.isin(pairs, pair).any(axis=1).sum() == 1)
 
 
 def _support_for(photo: Photo, pairs: Array, outlines: Array, plane: Plane, seam_finder: Network) -> Array:
@@ -52,12 +71,12 @@ def _support_for(photo: Photo, pairs: Array, outlines: Array, plane: Plane, seam
 
 
 def _halved_again(photo: Photo, pair: list[Sighting], plane: Plane, networks: Networks) -> list[Sighting]:
-    """The pair as it was, unless both other halves pass for tiles."""
+    """The other halves, if both pass for tiles."""
     outlines = plane.squared(halved_the_other_way(outlines_of(pair)))
     halves = classify(photo, Detections(outlines, np.array([one.score for one in pair])), networks)
     if networks.proofreader:
         halves = proofread(photo, halves, plane, networks.proofreader)
-    return halves if all(one.classes[:HIDDEN].sum() > 0.5 for one in halves) else pair
+    return halves if all(one.classes[:HIDDEN].sum() > 0.5 for one in halves) else []
 
 
 def _samples_for(pairs: Array, outlines: Array, plane: Plane) -> Array:
