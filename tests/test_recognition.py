@@ -296,7 +296,7 @@ def test_a_further_tile_is_asked_about_unless_it_lies_apart_from_the_whole_set(p
     assert asked or tiles_of(reading.to_round()) == tiles_of(played)
 
 
-@pytest.mark.parametrize(("seed", "number"), [(2036, 792), (2049, 941), (2050, 875)])
+@pytest.mark.parametrize(("seed", "number"), [(2036, 792), (2049, 941), (2050, 875), (2054, 52)])
 def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane(seed, number):
     attempt = trial(seed, number, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"

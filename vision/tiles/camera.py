@@ -12,12 +12,23 @@ from vision.tiles.plane import LENGTHS, Plane
 # As a share of the photo's long side: a 27 mm lens, about what a phone opens with.
 _FOCAL_LENGTH = 0.75
 _TILTS = np.radians(np.arange(0, 61, 3))
+# A hand that lies square to the phone fits many tilts, since its tiles could as well be longer or shorter.
+_USUAL_TILT = np.radians(42)
+# The usual tilt is tried too if its errors are within this many times the least, and it is this far off.
+_NEARLY_AS_GOOD, _OTHER_TILT = 2, np.radians(5)
 
 
-def plane_from_a_chair(tiles: Array, size: tuple[int, int]) -> Plane:
-    """By the tilt of the phone at which these outlines are most like the tiles of one set."""
-    planes = [_plane_at(tilt, tiles, size) for tilt in _TILTS]
-    return min(planes, key=lambda plane: float(np.abs(plane.errors(tiles)).mean()))
+def planes_from_a_chair(tiles: Array, size: tuple[int, int]) -> list[Plane]:
+    """By the tilt at which these outlines are most like one set's tiles, and perhaps by the usual one."""
+
+    def error_at(tilt: float) -> float:
+        return float(np.abs(_plane_at(tilt, tiles, size).errors(tiles)).mean())
+
+    best = min(_TILTS, key=error_at)
+    tilts = [best]
+    if abs(best - _USUAL_TILT) > _OTHER_TILT and error_at(_USUAL_TILT) < error_at(best) * _NEARLY_AS_GOOD:
+        tilts.append(_USUAL_TILT)
+    return [_plane_at(tilt, tiles, size) for tilt in tilts]
 
 
 def _plane_at(tilt: float, tiles: Array, size: tuple[int, int]) -> Plane:

@@ -12,7 +12,7 @@ from vision.photos import limits
 from vision.photos.photo import Photo
 from vision.stopwatch import Stopwatch
 from vision.tiles.backs import faces_taken_for_backs
-from vision.tiles.camera import plane_from_a_chair
+from vision.tiles.camera import planes_from_a_chair
 from vision.tiles.classify import Sighting, classify, outlines_of
 from vision.tiles.conclusion import conclude
 from vision.tiles.detect import Detections, Look, detect, joined
@@ -23,6 +23,7 @@ from vision.tiles.refine import with_neighbours_tried, with_unclear_ones_squared
 from vision.tiles.scale import ENOUGH_FOR_THE_SCALE, tile_widths
 from vision.tiles.second_look import detect_round, detect_widely, unclear_spots
 from vision.tiles.selection import select
+from vision.tiles.sweep import sweep
 from vision.tiles.views import overhead_view, scaled_view
 
 # How many pixels wide the detector sees a tile in each look.
@@ -40,8 +41,8 @@ _MOST_WIDE_LOOKS, _LOOKED_AT = 2, 4
 _FACES_OF_A_HAND, _BACKS_OF_A_HAND = 4, 2
 # One face this sure is enough, since a far seat can lie beyond the overhead look.
 _SURE_SCORE = 0.9
-# A look by a guessed plane counts if it adds this many plain tiles. One alone could be clutter.
-_FURTHER_TILES = 2
+# A look by a guessed plane counts if it adds this many tiles, this surely whole. One alone could be clutter.
+_FURTHER_TILES, _WHOLE = 2, 0.9
 
 
 class _Overhead(NamedTuple):
@@ -76,12 +77,19 @@ def find_tiles(
     # Where only the near hand is found, its plane can be too wrong to show any other.
     if 0 < len(findings.tiles) < fewest:
         known = _whole_outlines(findings.tiles)
-        overhead = _overhead_look(photo, sightings, known, plane_from_a_chair(known, photo.size), networks)
-        plain = [one for one in select(overhead.sightings, None, photo.size) if one.plain]
-        if len(plain) >= len(findings.tiles) + _FURTHER_TILES:
+        looks = [
+            _overhead_look(photo, sightings, known, plane, networks)
+            for plane in planes_from_a_chair(known, photo.size)
+        ]
+        overhead = max(looks, key=lambda one: _count_firm(one.sightings, photo.size))
+        if _count_firm(overhead.sightings, photo.size) >= len(findings.tiles) + _FURTHER_TILES:
             _, findings = _refined(photo, overhead, networks, expect)
     watch.lap("refine")
     return replace(findings, seconds=watch.seconds)
+
+
+def _count_firm(sightings: list[Sighting], size: tuple[int, int]) -> int:
+    return sum(one.presence * (1 - one.hidden) > _WHOLE for one in select(sightings, None, size))
 
 
 def _refined(
@@ -115,6 +123,9 @@ def _refined(
         sightings = _with_detections(photo, sightings, faces, networks)
         sightings = _with_faces_among_backs(photo, sightings, backs, plane, networks)
         sightings = with_unclear_ones_squared(photo, sightings, plane, look.area, networks)
+        findings = conclude(photo, sightings, plane, look, networks, gaps)
+    if expect and len(gaps) and (further := sweep(photo, findings, expect(findings), networks)):
+        sightings = pooled(sightings + further)
         findings = conclude(photo, sightings, plane, look, networks, gaps)
     return sightings, findings
 

@@ -49,7 +49,7 @@ def vouched(
         for one, outline, legibility in zip(in_question, outlines, agreement, strict=True)
         if legibility > _FAIRLY_LEGIBLE and _is_sound(one, outline, legibility, comparer, gaps)
     ]
-    return [_surely_present(one) if one in sound else one for one in sightings]
+    return [surely_present(one) if one in sound else one for one in sightings]
 
 
 def _is_sound(one: Sighting, outline: Array, legibility: float, comparer: Comparer, gaps: Array) -> bool:
@@ -84,7 +84,7 @@ def _in_question(sightings: list[Sighting], comparer: Comparer) -> list[Sighting
     return [candidates[number] for number in np.flatnonzero(eligible)]
 
 
-def _surely_present(sighting: Sighting) -> Sighting:
+def surely_present(sighting: Sighting) -> Sighting:
     """What was given to there being no domino goes to the faces."""
     classes = sighting.classes.copy()
     classes[ABSENT] *= (1 - _VOUCHED_FOR) / (1 - sighting.presence)
