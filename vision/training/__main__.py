@@ -24,7 +24,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m vision.training",
         description=__doc__,
-        epilog="The defaults are those of the shipped weights' last runs. Example: python -m vision.training "
+        epilog="The model card has the options of the shipped weights. Example: python -m vision.training "
         "--start models --seed 7",
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
@@ -34,9 +34,14 @@ def main() -> None:
     parser.add_argument(
         "--start", type=Path, help="a models folder to go on from, in place of random weights"
     )
+    parser.add_argument("--rate", type=float, default=2e-3, help="the peak learning rate")
+    parser.add_argument(
+        "--blend", type=float, default=0, help="the share of --start's weights to mix back into the readers"
+    )
     parser.add_argument("--seed", type=int, default=4, help="for the scenes and the first weights")
     parser.add_argument("--scenes", type=int, default=14000, help="to train on; a tenth as many calibrate")
     parser.add_argument("--rounds", type=int, default=1000, help="whole photos, to cut further scenes from")
+    parser.add_argument("--hard-sets", type=int, default=0, help="further scenes, of faint or worn sets")
     parser.add_argument("--detector-steps", type=int, default=22000, help="of 12 scenes each")
     parser.add_argument("--classifier-steps", type=int, default=26000, help="of 80 crops each")
     parser.add_argument("--clutter-steps", type=int, default=16000, help="of 96 pairs of crops each")
@@ -80,10 +85,14 @@ def _train(options: argparse.Namespace) -> None:
 
     def stage_of(shards: list[Path], share: float = 1) -> Stage:
         threads = max(1, (os.cpu_count() or 1) // 2)
-        return Stage(options.run, options.start, shards, options.seed, share, threads)
+        return Stage(
+            options.run, options.start, shards, options.seed, share, threads, options.rate, options.blend
+        )
 
     shards = render(Stream.TRAINING, options.scenes)
     shards += render(Stream.WINDOWS, options.rounds)
+    shards += render(Stream.HARD_SETS, options.hard_sets)
+    shards += render(Stream.LOOKALIKES, int(options.clutter_steps * _LOOKALIKES_A_STEP))
     for number, share in enumerate((*_PAUSES, 1)):
         if errors_path(options.run, number).exists():
             continue
@@ -102,18 +111,17 @@ def _train(options: argparse.Namespace) -> None:
 
     models = options.run / "models"
     calibrate(models, render(Stream.CALIBRATION, options.scenes // _SCENES_A_CALIBRATION_SCENE))
-    lookalikes = render(Stream.LOOKALIKES, int(options.clutter_steps * _LOOKALIKES_A_STEP))
     faces = render(Stream.FACES, int(options.proofreader_steps * _FACES_A_STEP))
     tables = render(Stream.HANDS, int(options.scout_steps * _TABLES_A_STEP))
     squares = render(Stream.SQUARES, int(options.seam_steps * _SQUARES_A_STEP))
     with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as pool:
         jobs = [
-            pool.submit(train_clutter, stage_of(shards + lookalikes), options.clutter_steps, models),
+            pool.submit(train_clutter, stage_of(shards), options.clutter_steps, models),
             pool.submit(
                 train_proofreader, stage_of(faces), options.proofreader_steps, options.start or models
             ),
             pool.submit(train_scout, stage_of(tables), options.scout_steps),
-            pool.submit(train_sentry, stage_of(shards + lookalikes), options.sentry_steps),
+            pool.submit(train_sentry, stage_of(shards), options.sentry_steps),
             pool.submit(train_seam_finder, stage_of(squares), options.seam_steps),
         ]
         for job in jobs:

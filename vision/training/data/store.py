@@ -11,7 +11,12 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from vision.training.render.drills import scene_of_faces, scene_of_lookalikes, scene_of_squares
+from vision.training.render.drills import (
+    scene_of_a_hard_set,
+    scene_of_faces,
+    scene_of_lookalikes,
+    scene_of_squares,
+)
 from vision.training.render.hands import scene_of_hands
 from vision.training.render.practice import practice_scene
 from vision.training.render.scene import Scene
@@ -33,6 +38,7 @@ class Stream(IntEnum):
     LOOKALIKES = 6
     HANDS = 7
     SQUARES = 8
+    HARD_SETS = 9
 
 
 _DRILLS = {
@@ -40,6 +46,7 @@ _DRILLS = {
     Stream.LOOKALIKES: scene_of_lookalikes,
     Stream.HANDS: scene_of_hands,
     Stream.SQUARES: scene_of_squares,
+    Stream.HARD_SETS: scene_of_a_hard_set,
 }
 
 

@@ -44,7 +44,7 @@ from vision.training.fit.loop import PEAK_RATE, Model, fit
 from vision.training.fit.proofreader import Proofreader, proofreader_loss
 from vision.training.fit.scout import Scout, Sentry, scout_loss
 from vision.training.fit.seams import SeamFinder, seam_loss
-from vision.training.fit.start import start_from
+from vision.training.fit.start import blend_with, start_from
 
 SCENES_A_STEP = 12
 _WIDE_CROPS_A_STEP, _FINE_CROPS_A_STEP, _STRIPS_A_STEP, _SQUARES_A_STEP = 96, 64, 48, 32
@@ -61,6 +61,7 @@ class Stage:
     share: float
     threads: int
     peak_rate: float = PEAK_RATE
+    blend: float = 0  # the share of the weights of `start` that is mixed back in at the end
 
 
 def train_detector(stage: Stage, steps: int) -> None:
@@ -74,6 +75,7 @@ def train_detector(stage: Stage, steps: int) -> None:
     batches = partial(view_batches, scenes=scenes, error_rates=error_rates, size=SCENES_A_STEP)
     pause = round(steps * stage.share)
     fit(model, detector_loss, batches, stage.run / "detector.pt", stage.seed, steps, pause, stage.peak_rate)
+    _blend(model, "detector", stage)
     export_detector(model, stage.run / "models")
 
 
@@ -101,6 +103,8 @@ def train_classifiers(stage: Stage, steps: int) -> None:
         pause,
         stage.peak_rate,
     )
+    for name, network in model.named_children():
+        _blend(network, name, stage)
     export_classifiers(model, stage.run / "models")
 
 
@@ -122,6 +126,7 @@ def train_proofreader(stage: Stage, steps: int, hesitant: Path) -> None:
     batches = partial(fine_batches, exercises=exercises, size=_FINE_CROPS_A_STEP)
     checkpoint = stage.run / "proofreader.pt"
     fit(model, proofreader_loss, batches, checkpoint, stage.seed, steps, steps, stage.peak_rate)
+    _blend(model, "proofreader", stage)
     path = stage.run / "models" / PROOFREADER_FILE
     _export(model, path, (FINE_HEIGHT, FINE_WIDTH), {0: "crops"}, ["logits"])
 
@@ -174,6 +179,11 @@ def _optional_network(kind: Callable[[], Model], name: str, stage: Stage) -> Mod
     if stage.start and (stage.start / f"{name}.safetensors").exists():
         start_from(model, stage.start / f"{name}.safetensors")
     return model
+
+
+def _blend(model: nn.Module, name: str, stage: Stage) -> None:
+    if stage.blend and stage.start and (stage.start / f"{name}.safetensors").exists():
+        blend_with(model, stage.start / f"{name}.safetensors", stage.blend)
 
 
 def export_detector(model: Detector, folder: Path) -> None:

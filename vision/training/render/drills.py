@@ -14,7 +14,7 @@ from vision.training.render.lamp import Reflection
 from vision.training.render.light import LIGHTS
 from vision.training.render.lookalikes import dice, printed_box
 from vision.training.render.paint import log_uniform, pick
-from vision.training.render.practice import SIDE, cluster, drop, lay
+from vision.training.render.practice import SIDE, cluster, drop, lay, practice_scene
 from vision.training.render.props import moved
 from vision.training.render.scene import Floor, Scene, shoot
 from vision.training.render.stage import Camera, Slab
@@ -40,6 +40,11 @@ def scene_of_faces(rng: Generator) -> Scene:
         spot = slab.on_table(rng.uniform(-0.5, 0.5, 2) * slab.size)
         slabs += moved(pick(rng, COVERS)(rng)[:2], spot, rng.uniform(0, 2 * np.pi), slab.height)
     return _shot_in_hard_light(rng, camera, slabs, tiles)
+
+
+def scene_of_a_hard_set(rng: Generator) -> Scene:
+    """A practice scene in which faint faces lie among worn backs of the same set."""
+    return practice_scene(rng, _hard_set)
 
 
 def scene_of_squares(rng: Generator) -> Scene:
