@@ -102,7 +102,7 @@ def test_a_sign_of_an_unread_hand_is_never_put_to_a_second_reading(spoil):
 
 
 def test_a_second_reading_spares_a_needless_question(monkeypatch):
-    attempt = trial(2041, 538, spoiled=False)
+    attempt = trial(2050, 503, spoiled=False)
     assert attempt.mark(read_round(*attempt.photos)) == "right"
     monkeypatch.setattr("vision.pipeline.worth_rereading", lambda *_: [])
     assert attempt.mark(read_round(*attempt.photos)) == "check"

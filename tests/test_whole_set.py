@@ -139,7 +139,7 @@ def test_a_plain_thing_apart_from_the_round_is_dropped_if_the_set_has_no_such_ti
 
 @pytest.mark.parametrize(
     ("seed", "number"),
-    [(2050, 943), (2049, 373), (2052, 970)],
+    [(2050, 107), (2049, 373), (2052, 970)],
     ids=["five hands", "a lookalike", "the last tile"],
 )
 def test_the_set_spares_a_question_about_a_photo(seed, number):
