@@ -6,6 +6,7 @@ from vision.geometry import Array
 from vision.networks.runtime import Networks
 from vision.photos.photo import Photo
 from vision.tiles.backs import find_backs, without_cut_backs
+from vision.tiles.chains import with_ends_parted
 from vision.tiles.classify import Sighting, outlines_of
 from vision.tiles.clutter import comparer_for
 from vision.tiles.detect import Look
@@ -35,6 +36,7 @@ def conclude(
         sightings = comparer.weighed(sightings)
         if networks.proofreader:
             sightings = vouched(sightings, comparer, networks.proofreader, gaps)
+            sightings = with_ends_parted(photo, sightings, plane, networks.proofreader)
         dominoes = select(sightings, plane, photo.size)
     # Playing cards can half pass for tiles. Where there is a set, some tile of it does better.
     if all(one.presence < _SURELY_A_DOMINO for one in dominoes):

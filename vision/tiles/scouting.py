@@ -25,6 +25,9 @@ from vision.tiles.views import View, frame_views, overhead_view, with_margin
 
 # Strips overlap, since only this many of the middle columns of one have seen both ways.
 _COLUMNS_KEPT = 3
+# The sentry's answer wavers with where a thing falls in its cell. So a strip in which it sees a face with
+# these log odds is shown again, moved along by each of these pixels.
+_PERHAPS_AN_END, _SHIFTS = -4, (-4, -2, 2, 4)
 
 
 class HandMap(NamedTuple):
@@ -71,16 +74,30 @@ def map_ends(photo: Photo, tiles: Array, plane: Plane, sentry: Network) -> HandM
         )
         logits.append(_along_the_frame(strips, sentry))
         points.append(_cells_of(view, 1 + np.arange(len(strips) * _COLUMNS_KEPT), STRIP_HEIGHT // SCOUT_CELL))
-    bare, up, down = np.concatenate(logits)[:, [NO_HAND, FACE_UP_HAND, FACE_DOWN_HAND]].T
-    return HandMap(np.concatenate(points), up - np.logaddexp(bare, down), np.zeros(len(up), bool))
+    evidence = _for_a_face(np.concatenate(logits))
+    return HandMap(np.concatenate(points), evidence, np.zeros(len(evidence), bool))
+
+
+def _for_a_face(logits: Array) -> Array:
+    others = np.logaddexp(logits[..., NO_HAND], logits[..., FACE_DOWN_HAND])
+    return np.asarray(logits[..., FACE_UP_HAND] - others)
 
 
 def _along_the_frame(strips: Array, sentry: Network) -> Array:
-    """The logits of the strips' middle cells, row by row, averaged with those of their mirror images."""
+    """The logits of the strips' middle cells, row by row."""
+    logits = _middle_cells(strips, sentry)
+    again = _for_a_face(logits).max(axis=(1, 2)) > _PERHAPS_AN_END
+    if again.any():
+        moved = [_middle_cells(np.roll(strips[again], shift, axis=2), sentry) for shift in _SHIFTS]
+        logits[again] = np.mean([logits[again], *moved], axis=0)
+    return logits.swapaxes(0, 1).reshape(-1, FACE_DOWN_HAND + 1)
+
+
+def _middle_cells(strips: Array, sentry: Network) -> Array:
+    """Their logits, averaged with those of the strips' mirror images."""
     grid = (len(strips), STRIP_HEIGHT // SCOUT_CELL, STRIP_WIDTH // SCOUT_CELL, -1)
     answers = [sentry(strips[:, :, ::way].copy())[0].reshape(grid)[:, :, ::way] for way in (1, -1)]
-    middles = np.mean(answers, axis=0)[:, :, 1 : 1 + _COLUMNS_KEPT]
-    return np.asarray(middles.swapaxes(0, 1).reshape(-1, FACE_DOWN_HAND + 1))
+    return np.asarray(np.mean(answers, axis=0)[:, :, 1 : 1 + _COLUMNS_KEPT])
 
 
 def _cells_of(view: View, columns: Array, rows: int) -> Array:

@@ -24,7 +24,7 @@ _MOST_MISFIT_PENALTY = 6.5
 # Two outlines clash if this share of either lies on the other.
 _MOST_OVERLAP = 0.3
 # Tiles that lie end to end, with outlines that share this much of a length, may count one row twice.
-_MOST_END_OVERLAP = 0.12
+MOST_END_OVERLAP = 0.12
 # A choice is contested if a rival that reads the pips otherwise comes within this much evidence.
 _CLEAR_LEAD = 2.5
 # In lengths of a tile: how far along it another can reach and still lie at right angles.
@@ -41,7 +41,7 @@ def select(sightings: Sequence[Sighting], plane: Plane | None, size: tuple[int, 
     clashes = clashes_of(outlines_of(likely), size)
     packing = Packing(evidence[evidence > 0], clashes)
     chosen = packing.best()
-    sharing_pips = end_overlaps(outlines_of([likely[number] for number in chosen])) > _MOST_END_OVERLAP
+    sharing_pips = end_overlaps(outlines_of([likely[number] for number in chosen])) > MOST_END_OVERLAP
 
     def judged(number: int, shares_pips: bool) -> Sighting:
         one, (lead, others) = likely[number], packing.best_without(number)
@@ -60,7 +60,7 @@ def _lie_crosswise(one: Sighting, other: Sighting) -> bool:
 def _disagree(one: Sighting, other: Sighting) -> bool:
     """Whether two sightings read another face, or take in other rows of pips."""
     [(_, along)] = np.abs(in_tile_frame(one.outline, centres(other.outline)[None]))
-    shifted = along > 2 * _MOST_END_OVERLAP
+    shifted = along > 2 * MOST_END_OVERLAP
     # From a chair, a thick tile's near half and its bare side pass for a domino with a blank half.
     if shifted and other.foreign > 0.5 > one.foreign:
         return False

@@ -24,11 +24,16 @@ from vision.tiles.vouching import HALF_BELIEVED, TILE_SHAPED, surely_present
 _TILES_BY_A_GAP = 5
 # In widths. The pip classifier mends an outline that is half a step off.
 _STEP = 0.33
-_SIDEWAYS, _END_GAPS, _OUT_OF_LINE = np.arange(1.05, 5.5, _STEP), (0.1, 0.6), (0, -_STEP, _STEP)
+_GAPS = np.arange(0.05, 4.5, _STEP)
+# A tile that lies askew points out of its row, by about a step in this many widths.
+_GAP_FOR_A_STEP = 1.8
 # In radians, against the tile that offers the place.
-_TURNS = (0, -0.2, 0.2)
-_MOST_PLACES, _MOST_TO_READ = 250, 16
-_PERHAPS = 0.03
+_TURNS = (0, -0.2, 0.2, np.pi / 2)
+_MOST_TO_GLANCE_AT, _MOST_TO_COMPARE, _MOST_TO_READ = 1200, 80, 16
+# A place with less than this share of the contrast of the set's faintest tile is bare table.
+_LEAST_CONTRAST = 0.4
+_MIDDLE_OF_A_CROP = np.s_[:, 9:-9:2, 8:-8:2]
+_PERHAPS, _SURELY_CLUTTER = 0.03, 0.9
 # Even odds, since the detector has no opinion.
 _SCORE = 0.5
 # Among so many places, some cloth will pass with one network. So all three must agree.
@@ -44,7 +49,9 @@ def sweep(photo: Photo, findings: Findings, expected: Expected, networks: Networ
     if comparer is None:
         return []
     taken = outlines_of(findings.tiles + findings.foreign)
-    outlines = _likeliest(photo, _free_places(taken, expected.points, plane, photo.size), networks)
+    outlines = _likeliest(photo, _free_places(taken, expected.points, plane, photo.size), taken, networks)
+    # Spotted cloth offers so many places that they would crowd out the tile.
+    outlines = outlines[comparer.odds_at(outlines)[:, ON_CLUTTER] < _SURELY_CLUTTER][:_MOST_TO_READ]
     seen = classify(photo, Detections(outlines, np.full(len(outlines), _SCORE)), networks)
     seen = [one for one in seen if _is_a_further_tile(one, taken, plane, photo.size)]
     if not seen:
@@ -73,27 +80,37 @@ def _free_places(taken: Array, gaps: Array, plane: Plane, size: tuple[int, int])
     _, firsts = np.unique(np.rint(on_table / _STEP), axis=0, return_index=True)
     firsts = np.sort(firsts)
     free = plane.distances(points[firsts], centres(taken)).min(axis=1) > 1 - _STEP / 2
-    chosen = firsts[free][:_MOST_PLACES]
-    places = np.concatenate([plane.centred_on(points[chosen], angles[chosen] + turn) for turn in _TURNS])
+    chosen = np.repeat(firsts[free], len(_TURNS))
+    places = plane.centred_on(points[chosen], angles[chosen] + np.resize(_TURNS, len(chosen)))
     return np.asarray(places[overhang(places, size) < 0])
 
 
 def _steps(length: float) -> list[Array]:
-    """From a tile to the next of its hand, across and along: end to end, or further on in the row."""
-    end_to_end = [(out, length + gap) for gap, out in product(_END_GAPS, _OUT_OF_LINE)]
-    in_the_row = list(product(_SIDEWAYS, _OUT_OF_LINE))
-    return [way * np.array(step) for step, way in product(end_to_end + in_the_row, (1, -1))]
+    """From a tile to the next of its hand, across and along. That may lie beside it, or off its end."""
+    steps = []
+    for gap, way in product(_GAPS, (1, -1)):
+        most = 1 + int(gap / _GAP_FOR_A_STEP)
+        for out_of_line in np.arange(-most, most + 1) * _STEP:
+            steps.append(np.array([way * (1 + gap), out_of_line]))
+            steps.append(np.array([out_of_line, way * ((length + 1) / 2 + gap)]))
+    return steps
 
 
-def _likeliest(photo: Photo, places: Array, networks: Networks) -> Array:
-    """By one glance of the pip classifier at each."""
-    if not len(places):
-        return places
+def _likeliest(photo: Photo, places: Array, tiles: Array, networks: Networks) -> Array:
+    """By one glance of the pip classifier at each that is not bare."""
     pixels = photo.pixels()
-    crops = straighten(pixels, places * np.divide(pixels.shape[1::-1], photo.size))
-    as_a_face = softmax(networks.pips(crops)[0][:, :CLASS_COUNT])[:, :HIDDEN].sum(axis=1)
-    best = np.argsort(-as_a_face)[:_MOST_TO_READ]
-    return np.asarray(places[best[as_a_face[best] > _PERHAPS]])
+    scale = np.divide(pixels.shape[1::-1], photo.size)
+    crops, least = straighten(pixels, places * scale), _contrasts(straighten(pixels, tiles * scale)).min()
+    marked = np.flatnonzero(_contrasts(crops) > least * _LEAST_CONTRAST)[:_MOST_TO_GLANCE_AT]
+    if not len(marked):
+        return np.empty((0, 4, 2))
+    as_a_face = softmax(networks.pips(crops[marked])[0][:, :CLASS_COUNT])[:, :HIDDEN].sum(axis=1)
+    best = np.argsort(-as_a_face)[:_MOST_TO_COMPARE]
+    return np.asarray(places[marked[best[as_a_face[best] > _PERHAPS]]])
+
+
+def _contrasts(crops: Array) -> Array:
+    return np.asarray(np.ptp(crops[_MIDDLE_OF_A_CROP], axis=(1, 2)).max(axis=1))
 
 
 def _is_a_further_tile(one: Sighting, taken: Array, plane: Plane, size: tuple[int, int]) -> bool:
