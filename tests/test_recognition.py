@@ -332,6 +332,7 @@ def test_far_hands_are_found_where_the_near_one_alone_gives_a_wrong_plane(seed, 
         pytest.param(2046, 548, id="an end beside a tile that the sentry half sees"),
         pytest.param(2050, 971, id="backs with a spare beside them"),
         pytest.param(3000, 4691, id="thick backs whose sides fill the gaps"),
+        pytest.param(2055, 711, id="black backs on black chequers, of which two are found"),
     ],
 )
 def test_a_hand_that_is_hard_to_see_is_not_left_out_of_the_payout(seed, number):

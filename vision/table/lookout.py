@@ -25,6 +25,8 @@ _CELLS_OF_A_HAND, _ONE_HAND, _VACANT = 4, 6, 0.7
 # A glossy row of spares can half pass for a hand. But a hand of thick tiles can pass for a row, since their
 # sides look like further backs. So on a row it takes this much.
 _DESPITE_A_ROW = 4
+# Where other networks have found a back or two, the scout need only half see the rest of their hand.
+_WITH_BACKS = -1
 # With this much evidence it is a hand wherever it lies.
 _PLAINLY_A_HAND = 7
 # The sentry rules out the end of a hand below the first, and finds one in a single cell above the second.
@@ -60,10 +62,11 @@ class Lookout:
             return False
         return self.around.is_clear_of_the_frame(point) or self._sees_no_end(point)
 
-    def further_hand(self, seats: Seats, spares: Array) -> HandMap | None:
-        """Its cells. `spares` are the middles of backs that seem to lie in a long row."""
+    def further_hand(self, seats: Seats, spares: Array, backs: Array) -> HandMap | None:
+        """Its cells. `backs` are the middles of all that were found, and `spares` of those in a long row."""
         plain = self._hands_among(self.hands.evidence > _PLAINLY_A_HAND)
-        least = np.where(_is_near(spares, self.hands, self.around.plane), _DESPITE_A_ROW, _SURELY_A_HAND)
+        on_a_row, on_backs = (_is_near(points, self.hands, self.around.plane) for points in (spares, backs))
+        least = np.select([on_a_row, on_backs], [_DESPITE_A_ROW, _WITH_BACKS], _SURELY_A_HAND)
         sure = self._hands_among(self.hands.evidence > least)
         seated = [hand for hand in sure if self._is_vacant(hand.points.mean(axis=0), seats)]
         return next(iter(plain + seated), None)

@@ -45,11 +45,12 @@ def signs_in(findings: Findings, plane: Plane, spacing: Spacing, seats: Seats | 
     face_down = [one for one in face_down if one.exact or not lookout.rules_out_backs(one.point)]
     if unread or face_down:
         return Signs([sign.point for sign in unread], [hand.point for hand in face_down])
-    return _seen_only_by(lookout, seats, rows_of_spares(findings.backs.outlines, plane, spacing))
+    backs = findings.backs.outlines
+    return _seen_only_by(lookout, seats, rows_of_spares(backs, plane, spacing), centres(backs))
 
 
-def _seen_only_by(lookout: Lookout, seats: Seats, spares: Array) -> Signs:
-    if (hand := lookout.further_hand(seats, spares)) is not None:
+def _seen_only_by(lookout: Lookout, seats: Seats, spares: Array, backs: Array) -> Signs:
+    if (hand := lookout.further_hand(seats, spares, backs)) is not None:
         middle = hand.points.mean(axis=0).clip(0, lookout.around.size)
         return Signs([], [middle]) if hand.face_down.mean() > 0.5 else Signs([middle], [])
     end = lookout.end_at_a_vacant_seat(seats)
