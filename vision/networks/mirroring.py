@@ -33,6 +33,12 @@ def with_mirrors(networks: Networks) -> Networks:
     )
 
 
+def pips_without_mirrors(networks: Networks) -> Network:
+    """The pip classifier as it was loaded, for work that is not worth four looks."""
+    pips = networks.pips
+    return pips.args[0] if isinstance(pips, partial) and pips.func is _read_pips else pips
+
+
 def _mirrored(pictures: Array, across: int, along: int) -> Array:
     return np.ascontiguousarray(pictures[:, ::along, ::across])
 

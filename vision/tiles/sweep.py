@@ -9,6 +9,7 @@ import numpy as np
 
 from vision.geometry import Array, axes, centres, mapped, overhang
 from vision.networks.encodings import CLASS_COUNT, HIDDEN, ON_CLUTTER, straighten
+from vision.networks.mirroring import pips_without_mirrors
 from vision.networks.runtime import Networks, softmax
 from vision.photos.photo import Photo
 from vision.tiles.classify import Sighting, classify, outlines_of
@@ -104,7 +105,8 @@ def _likeliest(photo: Photo, places: Array, tiles: Array, networks: Networks) ->
     marked = np.flatnonzero(_contrasts(crops) > least * _LEAST_CONTRAST)[:_MOST_TO_GLANCE_AT]
     if not len(marked):
         return np.empty((0, 4, 2))
-    as_a_face = softmax(networks.pips(crops[marked])[0][:, :CLASS_COUNT])[:, :HIDDEN].sum(axis=1)
+    [logits] = pips_without_mirrors(networks)(crops[marked])
+    as_a_face = softmax(logits[:, :CLASS_COUNT])[:, :HIDDEN].sum(axis=1)
     best = np.argsort(-as_a_face)[:_MOST_TO_COMPARE]
     return np.asarray(places[marked[best[as_a_face[best] > _PERHAPS]]])
 
