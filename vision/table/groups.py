@@ -16,6 +16,8 @@ Hand = tuple[Tiles, ...]  # three groups, smallest first
 _PLAIN_LEAD = 0.45
 # Less will do as the mean of that lead and the one that is measured along the hand's row.
 _CLEAR_LEAD = 0.35
+# A link this much over the photo's limit for a group would part two groups anywhere else on the table.
+_PLAINLY_APART = 0.2
 # In widths: the gap that a hidden tile leaves in the middle of a row, besides the group's own gaps.
 _HOLE = 1.08
 
@@ -65,6 +67,10 @@ def splits_clearly(spacing: Spacing, tiles: Tiles) -> bool:
     widest_inside = max(link.length for group in best.hand for link in spacing.links(group))
     narrowest_between = min(spacing.between(*groups) for groups in combinations(best.hand, 2))
     if narrowest_between <= widest_inside:
+        return False
+    # Four groups may have only one legal split, and yet be five tiles of a hand with a spare beside them.
+    apart = widest_inside > spacing.group_limit + _PLAINLY_APART
+    if apart and narrowest_between - widest_inside < _PLAIN_LEAD:
         return False
     lead = second.cost - best.cost
     return lead > _PLAIN_LEAD or (lead + _lead_along_the_row(spacing, tiles, best.hand)) / 2 > _CLEAR_LEAD

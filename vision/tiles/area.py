@@ -40,6 +40,11 @@ class AreaMap:
         marks = self.shares[cells[..., 1], cells[..., 0]]
         return np.asarray(marks.reshape(-1, 2, 2).mean(axis=2).min(axis=1))
 
+    def takes_in(self, points: Array) -> bool:
+        """Whether the map reaches all these points of the photo."""
+        cells = self._in_cells(points)
+        return bool(((cells > 0) & (cells < self.shares.shape[::-1])).all())
+
     def marked_above(self, share: float) -> Array:
         """The middles of the cells that are marked more than this, in the photo."""
         return mapped((np.argwhere(self.shares > share)[:, ::-1] + 0.5) * CELL, self.to_photo)

@@ -24,7 +24,7 @@ from vision.tiles.scale import ENOUGH_FOR_THE_SCALE, tile_widths
 from vision.tiles.second_look import detect_round, detect_widely, unclear_spots
 from vision.tiles.selection import select
 from vision.tiles.sweep import sweep
-from vision.tiles.views import overhead_view, scaled_view
+from vision.tiles.views import overhead_view, scaled_view, table_round
 
 # How many pixels wide the detector sees a tile in each look.
 FIRST_LOOK, OVERHEAD_LOOK = 16, 18
@@ -69,9 +69,9 @@ def find_tiles(
     watch.lap("overhead-look")
 
     sightings, findings = _refined(photo, overhead, networks, expect)
-    # Closer looks can find far tiles which show that the overhead one was askew, and may have missed a hand.
+    # Closer looks can find far tiles which show that the overhead one was askew, or stopped short.
     known = _whole_outlines(findings.tiles)
-    if len(known) and not _suits(overhead.seen_from, fit_plane(known).squared(known)):
+    if len(known) and not _suits(overhead, known, fit_plane(known), photo.size):
         overhead = _overhead_look(photo, sightings, known, fit_plane(known), networks)
         sightings, findings = _refined(photo, overhead, networks, expect)
     # Where only the near hand is found, its plane can be too wrong to show any other.
@@ -167,21 +167,24 @@ def _first_look(photo: Photo, networks: Networks) -> tuple[list[Sighting], list[
 def _overhead_look(
     photo: Photo, sightings: list[Sighting], known: Array, plane: Plane, networks: Networks
 ) -> _Overhead:
-    """A plane that rests on the near tiles alone can be far out. If new tiles show that, look again."""
+    """The near tiles alone can mislead as to the table's plane and its extent. If so, look again."""
     for _ in range(_MOST_OVERHEAD_LOOKS):
         look = detect(
             overhead_view(photo, plane, known, OVERHEAD_LOOK, outlines_of(sightings)), networks.detector
         )
         sightings = _with_detections(photo, sightings, look.face_up, networks)
         known = _whole_outlines(select(sightings, None, photo.size) or sightings)
-        seen_from, plane = plane, fit_plane(known)
-        if _suits(seen_from, plane.squared(known)):
+        overhead = _Overhead(sightings, look, seen_from=plane, plane=fit_plane(known))
+        plane = overhead.plane
+        if _suits(overhead, known, plane, photo.size):
             break
-    return _Overhead(sightings, look, seen_from, plane)
+    return overhead
 
 
-def _suits(plane: Plane, tiles: Array) -> bool:
-    return bool(plane.misfits(tiles).max() < _MOST_DISTORTION)
+def _suits(overhead: _Overhead, tiles: Array, plane: Plane, size: tuple[int, int]) -> bool:
+    """Whether the look showed these tiles in their true shape, and the table round them."""
+    true_to_shape = overhead.seen_from.misfits(plane.squared(tiles)).max() < _MOST_DISTORTION
+    return bool(true_to_shape) and overhead.look.area.takes_in(table_round(tiles, plane, size))
 
 
 def _whole_outlines(dominoes: list[Sighting]) -> Array:

@@ -24,6 +24,8 @@ _LARGEST_SIDE = 1600
 # In tile widths: how far beyond the known tiles an overhead view looks for more. Hands lie up to 440 mm
 # from the middle of a table, and a small tile is 20 mm wide.
 _OVERHEAD_REACH = 22
+# A view will do if it reaches this far beyond the tiles that it turns out to show.
+_ENOUGH_REACH, _POINTS_A_RING = 16, 24
 # A plane that rests on the near tiles can put a far hand this much further off.
 _HINT_REACH, _ROUND_A_HINT = 10, 3
 # Room for the middle of a tile that the frame cuts.
@@ -66,6 +68,16 @@ def overhead_view(photo: Photo, plane: Plane, tiles: Array, tile_pixels: float, 
     to_view = np.array([[zoom, 0, -zoom * low[0]], [0, zoom, -zoom * low[1]], [0, 0, 1]]) @ plane.overhead
     size = (np.ceil(extent * zoom / SIDE_STEP).astype(int) * SIDE_STEP).tolist()
     return _warped(photo, to_view, size, zoom / float(np.percentile(widths(tiles), 20)))
+
+
+def table_round(tiles: Array, plane: Plane, size: tuple[int, int]) -> Array:
+    """Points of the photo, out to where a further hand could lie, that an overhead view should take in."""
+    bearings = np.linspace(0, 2 * np.pi, _POINTS_A_RING, endpoint=False)
+    ring = np.column_stack([np.cos(bearings), np.sin(bearings)]) * _ENOUGH_REACH
+    middles = mapped(centres(tiles), plane.overhead)[:, None]
+    on_table = np.concatenate([middles + ring * share for share in (0.25, 0.5, 0.75, 1)]).reshape(-1, 2)
+    points = mapped(on_table, np.linalg.inv(plane.overhead))
+    return np.asarray(points[((points > 0) & (points < size)).all(axis=1)])
 
 
 def window_view(photo: Photo, plane: Plane, spot: Array, side: int, tile_pixels: int, turn: float) -> View:
