@@ -152,6 +152,17 @@ def test_a_spare_tile_does_not_quietly_make_up_for_a_missed_one_in_another_hand(
     assert "unclear-hands" in codes(laid_out(row((3, 2), y=-6) + first + without_its_single + spare + last))
 
 
+def test_a_spare_tile_does_not_quietly_make_up_for_a_missed_one_in_the_same_hand():
+    two_pairs_and_two_singles = row((0, 2), (3.25, 2), (6.15, 1), (8.4, 1), y=12)
+    found = laid_out(PAIR_AND_A_HAND + row(*HAND, y=6) + two_pairs_and_two_singles)
+    assert codes(found) == {"unclear-groups"}
+
+
+def test_one_player_may_lay_tiles_more_loosely_than_the_others():
+    loose = row((0, 1), (2.3, 1), (3.9, 1), (6.2, 1), (7.8, 1), (9.4, 1), y=13)
+    assert not laid_out(PAIR_AND_A_HAND + row(*HAND, y=6) + loose).faults
+
+
 def test_splits_are_ranked_by_their_gaps():
     splits = rank_splits(np.array(row((0, 3), (3.3, 1), (5.5, 2))))
     assert (splits[0], len(set(splits))) == (((3,), (4, 5), (0, 1, 2)), 60)

@@ -340,6 +340,13 @@ def test_a_hand_that_is_hard_to_see_is_not_left_out_of_the_payout(seed, number):
     assert attempt.mark(read_round(*attempt.photos)) != "wrong"
 
 
+def test_a_hand_beyond_the_reach_of_the_first_tiles_is_read_whole():
+    attempt = trial(2056, 765, spoiled=True)
+    reading = read_round(*attempt.photos)
+    assert (len(reading.tiles), len(reading.loose)) == (27, 1)
+    assert attempt.mark(replace(reading, loose=(), doubts=())) == "right"
+
+
 def test_the_only_tile_in_sight_at_a_far_seat_is_asked_about():
     rng = np.random.default_rng([79, 183])
     table = Table(rng, replace(Conditions.random(rng), players=4))

@@ -14,6 +14,7 @@ from vision.photos.errors import photo_named
 from vision.photos.photo import Photo
 from vision.table.arrangement import arrange
 from vision.table.causes import merged
+from vision.table.dark_seats import DarkSeats
 from vision.table.doubts import Doubt
 from vision.table.expectations import expected_tiles
 from vision.table.last_tile import with_the_last_tile
@@ -28,6 +29,7 @@ from vision.tiles.scouting import map_ends, map_hands
 from vision.tiles.search import find_tiles
 
 _SMALLEST_ROUND = TABLE_SIZE + 2 * HAND_SIZE
+_OF_A_FURTHER_PLAYER = {"faint-tiles", "face-down-hand"}
 
 
 @dataclass(frozen=True)
@@ -54,14 +56,33 @@ def examine_round(photos: Sequence[Photo], networks: Networks) -> Examination:
     for number, photo in enumerate(photos):
         with photo_named(number, len(photos)):
             findings.append(_search(photo, networks, fewest))
-    examination = round_from(findings)
-    in_doubt = worth_rereading(findings, examination.matters)
+    examination = _after_rereading(round_from(findings), photos, networks, fewest)
+    return _after_searching_dark_seats(examination, photos, networks)
+
+
+def _after_rereading(
+    first: Examination, photos: Sequence[Photo], networks: Networks, fewest: int
+) -> Examination:
+    findings = list(first.findings)
+    in_doubt = worth_rereading(findings, first.matters)
     if not in_doubt or not can_be_mirrored(networks):
-        return examination
+        return first
     for number in in_doubt:
         with photo_named(number, len(photos)):
             findings[number] = _reread(photos[number], findings[number], networks, fewest)
     return round_from(findings)
+
+
+def _after_searching_dark_seats(
+    first: Examination, photos: Sequence[Photo], networks: Networks
+) -> Examination:
+    if any(matter.code in _OF_A_FURTHER_PLAYER for matter in first.matters):
+        return first
+    findings = []
+    for number, (photo, found) in enumerate(zip(photos, first.findings, strict=True)):
+        with photo_named(number, len(photos)):
+            findings.append(_with_dark_seats_searched(photo, found, networks))
+    return first if tuple(findings) == first.findings else round_from(findings)
 
 
 def _search(photo: Photo, networks: Networks, fewest: int) -> Findings:
@@ -83,6 +104,18 @@ def _reread(photo: Photo, first: Findings, networks: Networks, fewest: int) -> F
     return replace(
         first if loses_tiles(first, second) else second, seconds=first.seconds | {"refine": refining}
     )
+
+
+def _with_dark_seats_searched(photo: Photo, findings: Findings, networks: Networks) -> Findings:
+    """The evenly lit copy only adds signs of a further player. The tiles stay as they were read."""
+    seats = DarkSeats.of(photo, findings)
+    if seats is None:
+        return findings
+    start, copy = perf_counter(), seats.shadows.lifted()
+    lit = _search(copy, networks, _SMALLEST_ROUND)
+    signs = seats.signs_in(lit, round_from([lit]).matters)
+    seconds = findings.seconds | {"refine": findings.seconds["refine"] + perf_counter() - start}
+    return replace(findings, unread=findings.unread + signs, seconds=seconds)
 
 
 def round_from(findings: Sequence[Findings]) -> Examination:

@@ -69,11 +69,18 @@ def splits_clearly(spacing: Spacing, tiles: Tiles) -> bool:
     if narrowest_between <= widest_inside:
         return False
     # Four groups may have only one legal split, and yet be five tiles of a hand with a spare beside them.
-    apart = widest_inside > spacing.group_limit + _PLAINLY_APART
-    if apart and narrowest_between - widest_inside < _PLAIN_LEAD:
+    if narrowest_between - widest_inside < _PLAIN_LEAD and _falls_apart(spacing, tiles, best.hand):
         return False
     lead = second.cost - best.cost
     return lead > _PLAIN_LEAD or (lead + _lead_along_the_row(spacing, tiles, best.hand)) / 2 > _CLEAR_LEAD
+
+
+def _falls_apart(spacing: Spacing, tiles: Tiles, hand: Hand) -> bool:
+    """Whether a group has a gap that is plainly too wide for this table, even measured along the row."""
+    row = Spacing(spacing.rectangles[list(tiles)], gaps_along_the_row)
+    widest = max(link.length for group in hand for link in spacing.links(group))
+    along = max(link.length for group in hand for link in row.links(tuple(map(tiles.index, group))))
+    return min(widest, along) > spacing.group_limit + _PLAINLY_APART
 
 
 def _lead_along_the_row(spacing: Spacing, tiles: Tiles, hand: Hand) -> float:

@@ -20,8 +20,8 @@ from vision.tiles.scouting import HandMap
 _EXPLAINED, _ROUND_A_POINT, _ROUND_AN_END = 3, 4, 2.5
 # In log odds: below the first the scout rules a hand out, and above the second it finds one by itself.
 _NO_HAND, _SURELY_A_HAND = -1, 1
-# That takes this many cells within these widths of one another, at a seat that is this vacant.
-_CELLS_OF_A_HAND, _ONE_HAND, _VACANT = 4, 6, 0.7
+# That takes this many cells within these widths of one another, at a vacant seat.
+_CELLS_OF_A_HAND, _ONE_HAND = 4, 6
 # A glossy row of spares can half pass for a hand. But a hand of thick tiles can pass for a row, since their
 # sides look like further backs. So on a row it takes this much.
 _DESPITE_A_ROW = 4
@@ -99,7 +99,7 @@ class Lookout:
         return bool(len(near) and near.max() < evidence)
 
     def _is_vacant(self, point: Array, seats: Seats) -> bool:
-        return seats.vacancy(mapped(point, self.around.plane.overhead)) > _VACANT
+        return seats.is_vacant(mapped(point, self.around.plane.overhead))
 
     def _distances(self, point: Array, others: Array) -> Array:
         return np.asarray(self.around.plane.distances(point[None], others)[0])

@@ -23,6 +23,8 @@ _REACH, _REACH_STEP = 1.3, 0.2
 # Where hands lie in lines, the next line lies beyond them all, but within this much room.
 _NEXT_LINE = 1.5
 _AMPLE_ROOM = 0.8
+# A seat counts as vacant from this vacancy.
+_VACANT = 0.7
 _BEARINGS = 24
 
 
@@ -43,6 +45,9 @@ class Seats:
         if not self.round_table and room < _NEXT_LINE:
             within_reach = max(within_reach, 0)
         return float(np.clip(min((room - _ROOM) / _ROOM_STEP, within_reach), -1, 1))
+
+    def is_vacant(self, point: Array) -> bool:
+        return self.vacancy(point) > _VACANT
 
     def alignment(self, row: Array) -> float:
         """From -1 to 1: how well some tiles run as the hands do, be that round the pair or in parallel."""
