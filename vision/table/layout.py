@@ -37,8 +37,9 @@ _FRAME_REACH = 0.3
 _CLEAR_LEAD = 0.25
 # Other heaps must lie this much further from a hand than its own groups do from one another.
 _ELBOW_ROOM = 0.1
-# A heap is built from each cluster and its nearest few, which bounds the search.
-_NEIGHBOURS, _MOST_CLUSTERS = 4, 5
+# A heap is built from each cluster and its nearest few, which bounds the search. At a tidy table, each
+# tile of a loosely laid hand is a cluster.
+_NEIGHBOURS, _MOST_CLUSTERS = 4, HAND_SIZE
 # With this many more tiles than a set, the photo shows something else.
 _MOST_TO_SPARE = 6
 
