@@ -25,7 +25,7 @@ _IN_USE = 1
 # Stakes with these log odds speak neither for a hand nor against one.
 _NEUTRAL = -1.5
 # The most that either circumstance weighs. A hand at the frame often has its stakes out of sight too.
-_MOST_WEIGHT, _MOST_AGAINST_AT_THE_FRAME = 3, 1.5
+_MOST_WEIGHT, _MOST_AGAINST_AT_THE_FRAME = 3, 0.75
 # Once every tile of the set lies face up, no network is sure enough to outweigh that.
 _WHOLE_SET_READ = -20.0
 # In widths. Nearer the frame, the rest of a hand could lie out of sight.

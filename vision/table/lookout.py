@@ -30,7 +30,7 @@ _WITH_BACKS = -1
 # With this much evidence it is a hand wherever it lies.
 _PLAINLY_A_HAND = 7
 # The sentry rules out the end of a hand below the first, and finds one in a single cell above the second.
-_NO_END, _SURELY_AN_END = -1, 1.5
+_NO_END, _SURELY_AN_END = -1, 0.75
 
 
 @dataclass(frozen=True, eq=False)
