@@ -15,15 +15,17 @@ from vision.geometry import Array, centres, mapped
 from vision.photos.photo import Photo
 from vision.photos.shadows import Shadows
 from vision.table.doubts import Doubt
+from vision.table.face_down import rows_of_spares
 from vision.table.layout import lay_out_in_photo
 from vision.table.seating import seat
+from vision.table.spacing import Spacing
 from vision.table.vacancies import Seats, seats_of
 from vision.tiles.classify import outlines_of
 from vision.tiles.findings import Findings
 from vision.tiles.plane import Plane
 from vision.tiles.unread import Unread
 
-# In widths. What the copy shows this near a read tile is that tile, such as one of the table pair.
+# In widths. What the copy shows this near a known tile is that tile, such as one of the table pair.
 _EXPLAINED = 2.5
 
 
@@ -31,7 +33,7 @@ _EXPLAINED = 2.5
 class DarkSeats:
     shadows: Shadows
     seats: Seats
-    tiles: Array  # the middles of the read ones
+    known: Array  # the middles of the read tiles, and of spares in a row, which can pass for a shadow
     plane: Plane
 
     @classmethod
@@ -48,7 +50,8 @@ class DarkSeats:
         seats = seats_of(layout, mapped(centres(outlines), plane.overhead), round_table)
         if seats is None:
             return None
-        dark = cls(shadows, seats, centres(outlines), plane)
+        spares = rows_of_spares(findings.backs.outlines, plane, Spacing(plane.from_above(outlines)))
+        dark = cls(shadows, seats, np.concatenate([centres(outlines), spares]), plane)
         return dark if any(map(dark._has, shadows.points())) else None
 
     def signs_in(self, lit: Findings, matters: Sequence[Doubt]) -> list[Unread]:
@@ -61,5 +64,5 @@ class DarkSeats:
     def _has(self, point: Array) -> bool:
         if not self.shadows.cover(point[None])[0]:
             return False
-        unexplained = self.plane.distances(point[None], self.tiles).min() > _EXPLAINED
+        unexplained = self.plane.distances(point[None], self.known).min() > _EXPLAINED
         return bool(unexplained) and self.seats.is_vacant(mapped(point, self.plane.overhead))
