@@ -105,6 +105,12 @@ def overhang(outlines: Array, size: tuple[int, int]) -> Array:
     return np.asarray(np.maximum(-outlines, outlines - size).max(axis=(-2, -1)) / widths(outlines))
 
 
+def unit_ring(count: int) -> Array:
+    """Points (count, 2), evenly spread round the origin."""
+    bearings = np.linspace(0, 2 * np.pi, count, endpoint=False)
+    return np.column_stack([np.cos(bearings), np.sin(bearings)])
+
+
 def mapped(points: Array, homography: Array) -> Array:
     """Points (..., 2) through a homography. Those near or past its horizon land far away."""
     lifted = points @ homography[:, :2].T + homography[:, 2]

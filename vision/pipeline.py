@@ -93,17 +93,15 @@ def _search(photo: Photo, networks: Networks, fewest: int) -> Findings:
     hints = np.concatenate([found.backs.outlines, outlines_of(found.rejected)])
     hand_map, stake_map = map_hands(photo, tiles, hints, found.plane, networks.scout)
     end_map = map_ends(photo, tiles, found.plane, networks.sentry) if networks.sentry else None
-    seconds = found.seconds | {"refine": found.seconds["refine"] + perf_counter() - start}
+    seconds = _seconds_with_more_refining(found, perf_counter() - start)
     scouted = replace(found, hand_map=hand_map, stake_map=stake_map, end_map=end_map, seconds=seconds)
     return without_strays(scouted)
 
 
 def _reread(photo: Photo, first: Findings, networks: Networks, fewest: int) -> Findings:
     second = _search(photo, with_mirrors(networks), fewest)
-    refining = first.seconds["refine"] + sum(second.seconds.values())
-    return replace(
-        first if loses_tiles(first, second) else second, seconds=first.seconds | {"refine": refining}
-    )
+    seconds = _seconds_with_more_refining(first, sum(second.seconds.values()))
+    return replace(first if loses_tiles(first, second) else second, seconds=seconds)
 
 
 def _with_dark_seats_searched(photo: Photo, findings: Findings, networks: Networks) -> Findings:
@@ -114,8 +112,12 @@ def _with_dark_seats_searched(photo: Photo, findings: Findings, networks: Networ
     start, copy = perf_counter(), seats.shadows.lifted()
     lit = _search(copy, networks, _SMALLEST_ROUND)
     signs = seats.signs_in(lit, round_from([lit]).matters)
-    seconds = findings.seconds | {"refine": findings.seconds["refine"] + perf_counter() - start}
+    seconds = _seconds_with_more_refining(findings, perf_counter() - start)
     return replace(findings, unread=findings.unread + signs, seconds=seconds)
+
+
+def _seconds_with_more_refining(findings: Findings, more: float) -> dict[str, float]:
+    return findings.seconds | {"refine": findings.seconds["refine"] + more}
 
 
 def round_from(findings: Sequence[Findings]) -> Examination:

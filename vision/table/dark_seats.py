@@ -43,7 +43,8 @@ class DarkSeats:
         if plane is None or not 0 < len(outlines) <= len(FULL_SET) - HAND_SIZE:
             return None
         shadows = Shadows.of(photo)
-        if not len(shadows.points()):
+        in_shadow = shadows.points()
+        if not len(in_shadow):
             return None
         layout = lay_out_in_photo(outlines, plane, findings.size)
         _, round_table = seat(layout, outlines, plane)
@@ -52,7 +53,7 @@ class DarkSeats:
             return None
         spares = rows_of_spares(findings.backs.outlines, plane, Spacing(plane.from_above(outlines)))
         dark = cls(shadows, seats, np.concatenate([centres(outlines), spares]), plane)
-        return dark if any(map(dark._has, shadows.points())) else None
+        return dark if any(map(dark._has, in_shadow)) else None
 
     def signs_in(self, lit: Findings, matters: Sequence[Doubt]) -> list[Unread]:
         """Whatever the evenly lit copy shows at these seats: tiles, or anything else to ask about."""

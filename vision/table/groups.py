@@ -64,7 +64,7 @@ def best_split(spacing: Spacing, tiles: Tiles) -> Hand:
 def splits_clearly(spacing: Spacing, tiles: Tiles) -> bool:
     """Whether six tiles have one best split, in which no gap inside a group is wider than one between."""
     best, second, *_ = ranked_splits(spacing, tiles)
-    widest_inside = max(link.length for group in best.hand for link in spacing.links(group))
+    widest_inside = _widest_link(spacing, best.hand)
     narrowest_between = min(spacing.between(*groups) for groups in combinations(best.hand, 2))
     if narrowest_between <= widest_inside:
         return False
@@ -77,16 +77,25 @@ def splits_clearly(spacing: Spacing, tiles: Tiles) -> bool:
 
 def _falls_apart(spacing: Spacing, tiles: Tiles, hand: Hand) -> bool:
     """Whether a group has a gap that is plainly too wide for this table, even measured along the row."""
+    row, groups = _along_the_row(spacing, tiles, hand)
+    widest = min(_widest_link(spacing, hand), _widest_link(row, groups))
+    return widest > spacing.group_limit + _PLAINLY_APART
+
+
+def _widest_link(spacing: Spacing, hand: Hand) -> float:
+    return max(link.length for group in hand for link in spacing.links(group))
+
+
+def _along_the_row(spacing: Spacing, tiles: Tiles, hand: Hand) -> tuple[Spacing, Hand]:
+    """The hand's own gaps, measured along its row, and its groups as they are numbered there."""
     row = Spacing(spacing.rectangles[list(tiles)], gaps_along_the_row)
-    widest = max(link.length for group in hand for link in spacing.links(group))
-    along = max(link.length for group in hand for link in row.links(tuple(map(tiles.index, group))))
-    return min(widest, along) > spacing.group_limit + _PLAINLY_APART
+    return row, tuple(tuple(map(tiles.index, group)) for group in hand)
 
 
 def _lead_along_the_row(spacing: Spacing, tiles: Tiles, hand: Hand) -> float:
     """A tile that lies askew or out of line leaves a gap that looks wider than the room it was given."""
-    row = Spacing(spacing.rectangles[list(tiles)], gaps_along_the_row)
-    own = {frozenset(map(tiles.index, group)) for group in hand}
+    row, groups = _along_the_row(spacing, tiles, hand)
+    own = set(map(frozenset, groups))
     splits = ranked_splits(row, tuple(range(len(tiles))))
     cost = next(split.cost for split in splits if set(map(frozenset, split.hand)) == own)
     rival = next(split.cost for split in splits if set(map(frozenset, split.hand)) != own)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.geometry import Array
+from vision.geometry import Array, unit_ring
 from vision.table.layout import Layout
 from vision.table.seating import direction_of
 
@@ -76,9 +76,8 @@ def seats_of(layout: Layout, on_table: Array, round_table: bool) -> Seats | None
 
 def vacant_places(pair: Array, hands: Array) -> list[Array]:
     """Points on the ring of hands that have room for another, the roomiest first."""
-    bearings = np.linspace(0, 2 * np.pi, _BEARINGS, endpoint=False)
     reach = np.median(np.linalg.norm(hands - pair, axis=1))
-    ring = pair + reach * np.column_stack([np.cos(bearings), np.sin(bearings)])
+    ring = pair + reach * unit_ring(_BEARINGS)
     rooms = np.array([_room_at(point, pair, hands) for point in ring])
     return [ring[number] for number in np.argsort(-rooms) if rooms[number] > _AMPLE_ROOM]
 

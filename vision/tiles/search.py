@@ -71,8 +71,9 @@ def find_tiles(
     sightings, findings = _refined(photo, overhead, networks, expect)
     # Closer looks can find far tiles which show that the overhead one was askew, or stopped short.
     known = _whole_outlines(findings.tiles)
-    if len(known) and not _suits(overhead, known, fit_plane(known), photo.size):
-        overhead = _overhead_look(photo, sightings, known, fit_plane(known), networks)
+    plane = fit_plane(known) if len(known) else None
+    if plane is not None and not _suits(overhead, known, plane, photo.size):
+        overhead = _overhead_look(photo, sightings, known, plane, networks)
         sightings, findings = _refined(photo, overhead, networks, expect)
     # Where only the near hand is found, its plane can be too wrong to show any other.
     if 0 < len(findings.tiles) < fewest:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.geometry import UNIT_CORNERS, Array, between_pixel_middles, centres, mapped, widths
+from vision.geometry import UNIT_CORNERS, Array, between_pixel_middles, centres, mapped, unit_ring, widths
 from vision.networks.encodings import (
     CELL,
     OUT_OF_FRAME,
@@ -72,8 +72,7 @@ def overhead_view(photo: Photo, plane: Plane, tiles: Array, tile_pixels: float, 
 
 def table_round(tiles: Array, plane: Plane, size: tuple[int, int]) -> Array:
     """Points of the photo, out to where a further hand could lie, that an overhead view should take in."""
-    bearings = np.linspace(0, 2 * np.pi, _POINTS_A_RING, endpoint=False)
-    ring = np.column_stack([np.cos(bearings), np.sin(bearings)]) * _ENOUGH_REACH
+    ring = unit_ring(_POINTS_A_RING) * _ENOUGH_REACH
     middles = mapped(centres(tiles), plane.overhead)[:, None]
     on_table = np.concatenate([middles + ring * share for share in (0.25, 0.5, 0.75, 1)]).reshape(-1, 2)
     points = mapped(on_table, np.linalg.inv(plane.overhead))
