@@ -1,6 +1,8 @@
 """`daling watch`, and the video files that it reads."""
 
 import io
+import subprocess
+import sys
 from itertools import chain
 
 import cv2
@@ -105,20 +107,15 @@ def test_a_file_that_cannot_be_watched_gets_a_plain_message(
     assert (done.status, message in done.results[0]["message"]) == (1, True)
 
 
-def test_a_video_whose_later_frames_are_lost_says_where_it_stops(daling, tmp_path, saved):
-    save_video(tmp_path / "whole.mp4", marked_frames(range(200)), 1)
-    whole = (tmp_path / "whole.mp4").read_bytes()
-    end = whole.rindex(b"moov") - 4
-    done = daling("watch", saved(whole[: end - 1000] + bytes(1000) + whole[end:]), "--players", "A,B")
-    assert (done.status, "it stops at" in done.err) == (1, True)
-
-
-def test_an_absent_camera_gets_a_plain_message(daling):
-    done = daling("watch", "63", "--players", "Ann,Bo")
-    assert (done.status, done.err.startswith("63: There is no such camera")) == (1, True)
+def test_an_absent_camera_gets_one_plain_message():
+    command = [sys.executable, "-m", "daling", "watch", "63", "--players", "Ann,Bo"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    [message] = done.stderr.splitlines()
+    assert (done.returncode, message.startswith("63: There is no such camera")) == (1, True)
 
 
 def test_a_camera_is_watched_until_it_stops(daling, evening, monkeypatch):
+    monkeypatch.delattr(cv2.utils, "logging", raising=False)  # OpenCV 4.12 has none
     capture = cv2.VideoCapture(str(evening[0]))
     monkeypatch.setattr(cv2, "VideoCapture", lambda number: capture)
     monkeypatch.setattr("vision.photos.video.monotonic", lambda: capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)

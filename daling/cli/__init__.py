@@ -27,6 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     warnings.filterwarnings("ignore", module="PIL")
     # The matrices here are tiny, and BLAS threads would only compete with the networks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # OpenCV's warnings of an absent camera would bury the one message that says what to do.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     try:
         options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
         if options.command == "serve":

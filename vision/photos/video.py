@@ -1,15 +1,19 @@
-"""Upright frames from a video file or a camera, a few a second. OpenCV does the decoding."""
+"""Upright frames from a video file or a camera, a few a second. PyAV reads files, and OpenCV cameras."""
 
-import os
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from math import floor
 from pathlib import Path
-from time import monotonic
-from typing import NamedTuple
+from time import monotonic, sleep
+from typing import Any, NamedTuple
 
+import av
 import cv2
+import numpy as np
+from av.container import InputContainer
+from av.stream import Disposition
 
 from vision.geometry import Array
 from vision.photos import formats
@@ -18,10 +22,18 @@ from vision.photos import formats
 FRAMES_A_SECOND = 5
 # Above this rate, frames that no other is built on are not even decoded.
 _FLUENT_RATE = 20
-# A file that ends this many seconds before it says that it will has lost its end.
-_MOST_SHORTFALL = 2
 _FRAMES_AHEAD = 8
+# A sound file may end a little before it says, and a round lies on the table for longer than this.
+_NEGLIGIBLE_SECONDS = 2
+# FFmpeg would also play a text file, or fetch what a playlist names.
+_ONLY_VIDEO_FILES = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "file"}
+# An AVI that was written to a pipe has this in place of its count of frames.
+_UNCOUNTED = 2**30
+
 _CAMERA_SIZE = (1920, 1080)
+# DirectShow does not wait for a frame. This is shorter than any camera's, so that none queues elsewhere.
+_CAMERA_PAUSE_SECONDS = 0.01
+_CAMERA_SILENCE_SECONDS = 10
 
 
 class VideoError(ValueError):
@@ -37,70 +49,98 @@ class VideoFile:
     """`seconds` is its length, or None if the file does not say."""
 
     def __init__(self, path: Path) -> None:
-        _check_is_a_video(path)
-        self._capture = _open_file(path, discard="default")
-        rate, count = self._capture.get(cv2.CAP_PROP_FPS), self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        self.seconds = count / rate if count > 0 and rate > 0 else None
-        if rate > _FLUENT_RATE:
-            self._capture = _open_file(path, discard="nonref")
-        # Only MP4 and MOV count their frames. Other formats estimate, from a rate that may vary.
-        with path.open("rb") as file:
-            self._knows_its_length = file.read(8).endswith(b"ftyp")
+        self._file = _open(path)
+        filmed = [one for one in self._file.streams.video if Disposition.attached_pic not in one.disposition]
+        if not filmed or not filmed[0].codec_context:
+            raise VideoError("It holds only sound, or a kind of video that cannot be decoded.")
+        self._stream = stream = filmed[0]
+        stream.codec_context.thread_type = "AUTO"
+        if (stream.average_rate or 0) > _FLUENT_RATE:
+            stream.codec_context.skip_frame = "NONREF"
+        self.seconds = _stated_length(self._file, stream)
+        self._read_until = self._lost_seconds = 0.0
 
     def frames(self) -> Iterator[Frame]:
         """A second thread decodes ahead, so that neither core waits while a frame is being read."""
-        decoded = self._decoded()
-        with ThreadPoolExecutor(1) as decoder:
-            ahead = deque(decoder.submit(next, decoded, None) for _ in range(_FRAMES_AHEAD))
+        chosen = self._chosen()
+        with self._file, ThreadPoolExecutor(1) as decoder:
+            ahead = deque(decoder.submit(next, chosen, None) for _ in range(_FRAMES_AHEAD))
             while frame := ahead.popleft().result():
-                ahead.append(decoder.submit(next, decoded, None))
+                ahead.append(decoder.submit(next, chosen, None))
                 yield frame
 
-    def _decoded(self) -> Iterator[Frame]:
-        moment, last_step, last_slot = 0.0, 0.0, None
-        while self._capture.grab():
-            # A frame's own time stamp, since a phone slows its rate in poor light.
-            stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            moment, last_step = max(stamp, moment), stamp - moment
+    def _chosen(self) -> Iterator[Frame]:
+        moment, first_stamp, last_slot = 0.0, None, None
+        for frame in self._decoded():
+            # A frame's own time stamp, since a phone slows its rate in poor light. An AVI's is its `dts`.
+            stamp = frame.dts if self._file.format.name == "avi" else frame.pts
+            if stamp is not None:
+                first_stamp = stamp if first_stamp is None else first_stamp
+                moment = max(moment, float((stamp - first_stamp) * (self._stream.time_base or 0)))
             if _slot(moment) != last_slot:
                 last_slot = _slot(moment)
-                decoded, pixels = self._capture.retrieve()
-                if decoded:
-                    yield Frame(moment, pixels)
+                upright = np.rot90(frame.to_ndarray(format="bgr24"), round(frame.rotation / 90))
+                yield Frame(moment, np.ascontiguousarray(upright))
         if last_slot is None:
             raise VideoError("No frame of this video can be decoded. Save it as H.264 or HEVC.")
-        if self._knows_its_length and self.seconds and self.seconds - moment > _MOST_SHORTFALL + last_step:
-            raise VideoError(
-                f"The video is damaged or was cut short: it stops at {moment:.0f} s of {self.seconds:.0f}."
-            )
+        if self.seconds and self.seconds - self._read_until > _NEGLIGIBLE_SECONDS:
+            raise VideoError(f"The video was cut short: it stops at {moment:.0f} s of {self.seconds:.0f}.")
+        if self._lost_seconds > _NEGLIGIBLE_SECONDS:
+            raise VideoError(f"The video is damaged: {self._lost_seconds:.0f} s of it cannot be decoded.")
+
+    def _decoded(self) -> Iterator[av.VideoFrame]:
+        for packet in self._video_packets():
+            try:
+                yield from self._stream.decode(packet)
+            except av.FFmpegError:  # The rounds after a damaged stretch can still be read.
+                self._lost_seconds += float((packet.duration or 0) * packet.time_base) if packet else 0
+
+    def _video_packets(self) -> Iterator["av.Packet[Any] | None"]:
+        """Notes how far the file goes, sound included: that may outlast the picture. None ends the video."""
+        # What cannot be read shows as a file that stops early.
+        with suppress(av.FFmpegError):
+            for packet in self._file.demux():
+                # A time code is one packet, at the start, that claims the whole length.
+                if packet.size and packet.stream.type != "data":
+                    end = (packet.pts or packet.dts or 0) + (packet.duration or 0)
+                    self._read_until = max(self._read_until, float(end * packet.time_base))
+                    if packet.stream is self._stream:
+                        yield packet
+        yield None
 
 
 class Camera:
     seconds = None
 
     def __init__(self, number: int) -> None:
-        _silence_opencv()
         self._capture = cv2.VideoCapture(number)
         if not self._capture.isOpened():
             raise VideoError(
                 "There is no such camera, or it cannot be opened. The first is number 0. Check that it is "
-                "plugged in, that no other program has it, and that the terminal may use it."
+                "plugged in and that no other program has it. If you are asked whether the terminal may "
+                "use it, allow that and try again."
             )
-        # Uncompressed, USB has room for only a few frames of this size a second.
-        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        # Uncompressed, USB has room for only a few frames of this size a second. Linux offers the size only
+        # once it has the format, and DirectShow forgets the format when it is given a size.
+        compressed = cv2.VideoWriter.fourcc(*"MJPG")
+        self._capture.set(cv2.CAP_PROP_FOURCC, compressed)
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, _CAMERA_SIZE[0])
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _CAMERA_SIZE[1])
+        self._capture.set(cv2.CAP_PROP_FOURCC, compressed)
 
     def frames(self) -> Iterator[Frame]:
         """Every frame is taken from the camera, so that none queues, but only a few are decoded."""
-        start, last_slot = monotonic(), None
-        while self._capture.grab():
+        start, last_slot, failures = monotonic(), None, 0
+        while failures < _CAMERA_SILENCE_SECONDS * FRAMES_A_SECOND and self._capture.grab():
             moment = monotonic() - start
-            if _slot(moment) != last_slot:
-                last_slot = _slot(moment)
-                decoded, pixels = self._capture.retrieve()
-                if decoded:
-                    yield Frame(moment, pixels)
+            if _slot(moment) == last_slot:
+                sleep(_CAMERA_PAUSE_SECONDS)
+                continue
+            last_slot = _slot(moment)
+            decoded, pixels = self._capture.retrieve()
+            failures = 0 if decoded else failures + 1
+            if decoded:
+                yield Frame(moment, pixels)
         raise VideoError("The camera has stopped sending pictures. Check its cable.")
 
 
@@ -109,31 +149,24 @@ def _slot(moment: float) -> int:
     return floor(round(moment * FRAMES_A_SECOND, 3))
 
 
-def _check_is_a_video(path: Path) -> None:
-    """FFmpeg would also play a text file, or fetch what a playlist names."""
+def _open(path: Path) -> InputContainer:
     try:
         with path.open("rb") as file:
             kind = formats.format_of(file.read(512))
     except OSError as error:
         raise VideoError(f"It cannot be read: {error.strerror}.") from None
-    if kind is None:
-        raise VideoError("This is not a video. Use MP4, MOV, MKV, WebM or AVI.")
-    if kind != "video":
+    if kind not in (None, "video"):
         raise VideoError("This is a picture, not a video. Use “daling settle” for it.")
+    try:
+        # A whole path, or FFmpeg would take the start of "12:30.mp4" for a protocol.
+        return av.open(str(path.resolve()), container_options=_ONLY_VIDEO_FILES, metadata_errors="ignore")
+    except av.FFmpegError:
+        if kind:
+            raise VideoError("The video cannot be opened. It may be damaged or cut short.") from None
+        raise VideoError("This is not a video. Use MP4, MOV, MKV, WebM or AVI.") from None
 
 
-def _open_file(path: Path, discard: str) -> cv2.VideoCapture:
-    _silence_opencv()
-    os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = f"avdiscard;{discard}"
-    # A whole path, or FFmpeg would take the start of "12:30.mp4" for a protocol.
-    capture = cv2.VideoCapture(str(path.resolve()))
-    if not capture.isOpened():
-        raise VideoError("The video cannot be opened. It may be damaged or cut short, or hold only sound.")
-    capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-    return capture
-
-
-def _silence_opencv() -> None:
-    """Its warnings, and FFmpeg's, would bury the one message that says what to do."""
-    os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+def _stated_length(file: InputContainer, stream: av.VideoStream) -> float | None:
+    if file.format.name == "avi":  # FFmpeg shortens its duration to fit what is left of the file.
+        return float(stream.frames * (stream.time_base or 0)) if 0 < stream.frames < _UNCOUNTED else None
+    return file.duration / av.time_base if file.duration else None
