@@ -10,8 +10,8 @@ from daling.ledger import games, rounds
 from daling.ledger.file import Ledger
 from daling.phone import taps
 from daling.phone.screens import Screens
-from daling.play import regulars
 from daling.refusal import RefusalError
+from daling.score import regulars
 from tests.examples import sheet_of
 from tests.serving import Phone
 

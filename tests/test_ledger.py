@@ -16,8 +16,9 @@ from daling.language import words_in
 from daling.ledger import drafts, games, results, schema
 from daling.ledger.file import Ledger
 from daling.phone.screens import Screens
-from daling.play import actions, standings
+from daling.play import actions
 from daling.refusal import RefusalError
+from daling.score import standings
 from daling.sheet import Sheet
 from tests.examples import ROUND
 from tests.ledgers import LocalPhone, execute, record

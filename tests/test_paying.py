@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daling.play.debts import still_due
-from daling.play.transfers import Transfer, fewest_transfers
+from daling.score.debts import still_due
+from daling.score.transfers import Transfer, fewest_transfers
 from tests.examples import ONE_WINNER, ROUND
 from tests.ledgers import LocalPhone, record
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from daling.phone.routes import SAMPLE
-from daling.play.transfers import HOUSE, fewest_transfers
+from daling.score.transfers import HOUSE, fewest_transfers
 from scorer import parse_round
 from tests.examples import ONE_WINNER, ROUND, TIED, dealt, photo_of, photos_by_seat
 from tests.serving import Phone, request

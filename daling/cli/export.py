@@ -6,8 +6,8 @@ from argparse import Namespace
 from daling.language import words_in
 from daling.ledger import games
 from daling.ledger.file import Ledger, data_folder
-from daling.play import exports
 from daling.refusal import RefusalError
+from daling.score import exports
 
 
 def run(options: Namespace) -> int:

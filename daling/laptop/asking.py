@@ -12,8 +12,8 @@ from daling.ledger.drafts import Draft
 from daling.play.actions import EditDraft
 from daling.play.edits import SheetEdit
 from daling.play.lineup import AddNewcomer, LineupEdit
-from daling.play.names import LONGEST_NAME
 from daling.play.prompts import Answer, Matter, Prompt
+from daling.score.names import LONGEST_NAME
 
 
 @dataclass(frozen=True)

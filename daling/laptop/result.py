@@ -12,8 +12,8 @@ from daling.ledger.games import Game
 from daling.ledger.rounds import Recorded
 from daling.play.grid import Grid, Row
 from daling.play.hints import hints_for
-from daling.play.owed import Owed
-from daling.play.transfers import Party, with_house
+from daling.score.owed import Owed
+from daling.score.transfers import Party, with_house
 from daling.sheet import Sheet, Snapshot
 
 _HINTS_SECONDS = 1.5

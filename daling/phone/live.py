@@ -20,8 +20,8 @@ from daling.play.edits import require
 from daling.play.live import telling
 from daling.play.live.announcer import COUNTDOWNS
 from daling.play.live.recording import RecordAsShown
-from daling.play.names import names_in
 from daling.refusal import RefusalError
+from daling.score.names import names_in
 from daling.server.host import Host
 from vision import PhotoError
 

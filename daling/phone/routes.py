@@ -23,8 +23,8 @@ from daling.ledger import drafts, games, requests
 from daling.phone import taps
 from daling.phone.screens import Screens
 from daling.phone.uploads import spooled_photos
-from daling.play import exports
 from daling.refusal import RefusalError
+from daling.score import exports
 from daling.server.host import Host
 from vision import PhotoError
 

@@ -14,10 +14,10 @@ from daling.ledger.file import Ledger
 from daling.phone import views
 from daling.phone.addresses import place, spell_slot
 from daling.phone.taps import tap_for
-from daling.play import debts, standings, transfers
-from daling.play.names import LONGEST_NAME
 from daling.play.prompts import Matter
 from daling.refusal import RefusalError
+from daling.score import debts, standings, transfers
+from daling.score.names import LONGEST_NAME
 from daling.server.joining import Invitation
 from scorer.rounds import GROUP_SIZES, MOST_PLAYERS
 from scorer.tiles import FACES

@@ -6,8 +6,8 @@ from daling.explain import Explanation
 from daling.language import Words
 from daling.ledger.games import Game
 from daling.ledger.rounds import Recorded
-from daling.play.names import names_in
 from daling.play.review import Review
+from daling.score.names import names_in
 from daling.sheet import Hand, Piece
 from scorer import Settlement, settle
 from scorer.settlement import Showing

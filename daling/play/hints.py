@@ -12,7 +12,7 @@ from functools import lru_cache
 from daling.language import Words
 from daling.ledger.games import Game
 from daling.ledger.rounds import Recorded
-from daling.play.names import names_in
+from daling.score.names import names_in
 from scorer import Round, advise
 from scorer.rounds import Group
 

@@ -6,9 +6,9 @@ from sqlite3 import Connection
 
 from daling.ledger import games
 from daling.ledger.drafts import Draft
-from daling.play import regulars
 from daling.play.edits import existing, require
 from daling.play.review import Review
+from daling.score import regulars
 from daling.sheet import Attendance, Sheet
 
 

@@ -9,8 +9,8 @@ from daling.ledger.codec import Chips
 from daling.ledger.drafts import Draft, can_undo
 from daling.ledger.games import Game, load_game
 from daling.ledger.rounds import Recorded, last_order, load_round, same_deal, similar_deal
-from daling.play.regulars import not_in
 from daling.play.seating import guess_owners
+from daling.score.regulars import not_in
 from daling.sheet import Attendance, Hand, Sheet
 from scorer import HouseRules, Settlement, settle
 

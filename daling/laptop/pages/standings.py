@@ -9,9 +9,9 @@ from daling.laptop import charts
 from daling.laptop.markdown import plain
 from daling.laptop.visit import Visit
 from daling.ledger import games, results
-from daling.play import standings
-from daling.play.names import names_in
-from daling.play.standings import Standing, Standings
+from daling.score import standings
+from daling.score.names import names_in
+from daling.score.standings import Standing, Standings
 
 _MEASURES = ("chips", "rounds", "stakes", "absolutes")  # fields of `Standing`, and keys under [standings]
 _CHART_POINTS = 60

@@ -10,7 +10,7 @@ from daling.laptop import grid as grid_view
 from daling.laptop import invite, live, result
 from daling.laptop.markdown import plain, tiles
 from daling.laptop.visit import Visit
-from daling.ledger import games, rounds
+from daling.ledger import games
 from daling.ledger.codec import Chips
 from daling.ledger.drafts import Draft
 from daling.ledger.games import Game
@@ -18,11 +18,12 @@ from daling.ledger.rounds import Recorded
 from daling.play.grid import Grid, draft_grid, round_grid
 from daling.play.latest import latest_round
 from daling.play.live.telling import Result, result_of
-from daling.play.names import names_in
-from daling.play.owed import owed_against
 from daling.play.prompts import next_prompt
 from daling.play.review import Review
-from daling.play.transfers import with_house
+from daling.score.balances import balances_in
+from daling.score.names import names_in
+from daling.score.owed import owed_against
+from daling.score.transfers import with_house
 from daling.sheet import Sheet, faces
 from scorer.rounds import TABLE_SIZE, colour_of, target_of
 
@@ -35,7 +36,7 @@ def draw(visit: Visit) -> None:
     visit.follow_other_screens()
     with visit.host.ledger.transaction() as db:
         game = games.load_game(db)
-        latest, balances = latest_round(db, game), rounds.balances_after(db, game, game.rounds)
+        latest, balances = latest_round(db, game), balances_in(db, game)
         review = Review.of(db, latest) if isinstance(latest, Draft) else None
         announced = result_of(db, visit.host.live, game, visit.words)
 

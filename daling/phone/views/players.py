@@ -5,9 +5,9 @@ from sqlite3 import Connection
 from daling.language import Words
 from daling.ledger import games, people, rounds
 from daling.phone.views.view import Query, View, of_game, whole
-from daling.play import regulars
 from daling.play.actions.games import STAKE_PRESETS
 from daling.refusal import RefusalError
+from daling.score import regulars
 
 _REGULARS_OFFERED = 12  # any other is found by typing their name
 

@@ -7,13 +7,15 @@ from daling.language import Words
 from daling.ledger import drafts, games, rounds
 from daling.phone.addresses import place, spell_slot
 from daling.phone.views.view import Query, View, of_game, whole
-from daling.play import prompts, regulars
+from daling.play import prompts
 from daling.play.grid import draft_grid, round_grid
 from daling.play.hints import hints_for
 from daling.play.latest import latest_round
-from daling.play.names import names_in
-from daling.play.owed import owed_against
 from daling.play.review import Review
+from daling.score import regulars
+from daling.score.balances import balances_in
+from daling.score.names import names_in
+from daling.score.owed import owed_against
 
 
 def _just_discarded(db: Connection, query: Query) -> list[str]:
@@ -30,7 +32,7 @@ def play(db: Connection, query: Query, words: Words) -> View:
         "discarded": discarded,
         "just_discarded": _just_discarded(db, query),
         "round_numbers": {one: rounds.load_round(db, one).number for one in corrected},
-        "balances": rounds.balances_after(db, game, game.rounds),
+        "balances": balances_in(db, game),
         "playing": [names_in(game, words)[player] for player in game.playing],
         "last_time": regulars.last_time(db, game),
     }

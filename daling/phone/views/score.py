@@ -7,9 +7,10 @@ from daling.language import Words
 from daling.ledger import games, results, rounds
 from daling.ledger.games import Game
 from daling.phone.views.view import Query, View, of_game, whole
-from daling.play import standings
-from daling.play.debts import debts_in
-from daling.play.transfers import HOUSE, Party, with_house
+from daling.score import standings
+from daling.score.balances import balances_in
+from daling.score.debts import debts_in
+from daling.score.transfers import HOUSE, Party, with_house
 
 _ROUNDS_A_PAGE = 10
 _GAMES_A_PAGE = 10
@@ -39,7 +40,7 @@ def score(db: Connection, query: Query, words: Words) -> View:
 def _parties(db: Connection, game: Game) -> list[Party]:
     """Those who may have paid or been paid."""
     players = rounds.players_with_rounds(db, game)
-    balances = with_house(rounds.balances_after(db, game, game.rounds))
+    balances = with_house(balances_in(db, game))
     return [party for party in balances if party in players or party is HOUSE]
 
 

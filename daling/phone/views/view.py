@@ -5,7 +5,7 @@ from typing import Any
 
 from daling.language import Words
 from daling.ledger.games import Game
-from daling.play.names import names_in
+from daling.score.names import names_in
 
 Query = dict[str, str]
 

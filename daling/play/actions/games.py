@@ -6,9 +6,9 @@ from sqlite3 import Connection
 from daling.ledger import games
 from daling.ledger.games import Game
 from daling.play.actions.base import Action, GameAction, expect, expect_current
-from daling.play.names import entered_title
 from daling.play.outcomes import Done, Outcome
 from daling.refusal import RefusalError
+from daling.score.names import entered_title
 from scorer import HouseRules, IllegalRoundError
 
 STAKE_PRESETS = (HouseRules().stakes, (1, 2, 3))

@@ -6,8 +6,8 @@ from sqlite3 import Connection
 from daling.ledger import games, payments, rounds
 from daling.ledger.games import Game, Paying
 from daling.play.actions.base import GameAction, expect
-from daling.play.debts import debts_in, number_of
 from daling.refusal import RefusalError
+from daling.score.debts import debts_in, number_of
 
 # More than is owed may have been paid, if a round was voided before anyone noted the payment.
 LARGEST_PAYMENT = 1_000_000

@@ -6,11 +6,11 @@ from sqlite3 import Connection
 from daling.ledger import games, people
 from daling.ledger.games import Game, Status
 from daling.likeness import likeness
-from daling.play import regulars
 from daling.play.actions.base import Action, GameAction, expect_current
-from daling.play.names import as_known, entered_names
 from daling.play.outcomes import Done, Outcome
 from daling.refusal import RefusalError
+from daling.score import regulars
+from daling.score.names import as_known, entered_names
 
 
 @dataclass(frozen=True)

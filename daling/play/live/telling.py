@@ -11,9 +11,9 @@ from daling.ledger.games import Game
 from daling.play.grid import Grid, Row, draft_grid, round_grid
 from daling.play.live.recording import RecordAsShown, open_question
 from daling.play.live.table import LiveTable, View
-from daling.play.names import names_in
 from daling.play.prompts import next_prompt
 from daling.play.review import Review
+from daling.score.names import names_in
 from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS, colour_of, is_hand, is_hand_count, target_of
 
 # Each doubt's advice, as a key under [live]. A photo's would say to retake it.

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from daling.language import Words
 from daling.play import edits, lineup
-from daling.play.names import names_in
 from daling.play.prompts.prompt import Answer, Matter, Prompt, groups_of, photo_of
 from daling.play.review import Review
+from daling.score.names import names_in
 from daling.sheet import Hand
 from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS, is_hand_count
 

@@ -14,9 +14,9 @@ from daling.ledger.drafts import Draft
 from daling.play import edits, prompts
 from daling.play.actions import Discard, Record, Undo
 from daling.play.grid import Grid, draft_grid
-from daling.play.names import names_in
-from daling.play.owed import owed_against
 from daling.play.review import Review
+from daling.score.names import names_in
+from daling.score.owed import owed_against
 from scorer.rounds import MOST_PLAYERS
 
 

@@ -13,8 +13,8 @@ from daling.ledger.rounds import Recorded
 from daling.play.actions import Correct, Rename, Restore, Void
 from daling.play.grid import round_grid
 from daling.play.latest import latest_round
-from daling.play.names import LONGEST_NAME, names_in
-from daling.play.owed import owed_against
+from daling.score.names import LONGEST_NAME, names_in
+from daling.score.owed import owed_against
 from daling.sheet import faces
 
 

@@ -9,9 +9,9 @@ from daling.laptop.visit import Visit
 from daling.ledger import drafts, games, rounds
 from daling.ledger.drafts import Draft
 from daling.ledger.games import Game
-from daling.play import regulars
 from daling.play.actions import AddPlayer, Begin, Discard, Recover, SamePlayers
-from daling.play.names import LONGEST_NAME, names_in
+from daling.score import regulars
+from daling.score.names import LONGEST_NAME, names_in
 from daling.sheet import faces
 
 _REGULARS_OFFERED = 12  # any other is found by typing their name

@@ -4,11 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from daling.ledger import payments, rounds
+from daling.ledger import payments
 from daling.ledger.codec import Chips
 from daling.ledger.games import Game, Paying
 from daling.ledger.payments import THE_HOUSE
-from daling.play.transfers import HOUSE, House, Party, Transfer, fewest_transfers
+from daling.score.balances import balances_in
+from daling.score.transfers import HOUSE, House, Party, Transfer, fewest_transfers
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ def debts_in(db: Connection, game: Game) -> Debts:
         payment.id: Transfer(_party(payment.payer), _party(payment.payee), payment.chips)
         for payment in payments.payments_in(db, game)
     }
-    return Debts(still_due(rounds.balances_after(db, game, game.rounds), list(paid.values())), paid)
+    return Debts(still_due(balances_in(db, game), list(paid.values())), paid)
 
 
 def still_due(balances: Chips, paid: list[Transfer]) -> list[Transfer]:

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from daling.ledger import games, people
 from daling.ledger.games import Game, Status
 from daling.likeness import likeness
-from daling.play.names import as_known, entered_names
+from daling.score.names import as_known, entered_names
 from scorer.rounds import MOST_PLAYERS
 
 

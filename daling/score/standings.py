@@ -9,9 +9,9 @@ from daling.ledger import results, rounds
 from daling.ledger.codec import Chips
 from daling.ledger.games import Game, Heading
 from daling.ledger.results import Tally
-from daling.play.debts import Debts
-from daling.play.names import names_in
-from daling.play.transfers import HOUSE
+from daling.score.debts import Debts
+from daling.score.names import names_in
+from daling.score.transfers import HOUSE
 
 
 @dataclass(frozen=True)

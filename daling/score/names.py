@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from daling.language import Words
 from daling.ledger.games import Game, Member
 from daling.likeness import likeness
-from daling.play.transfers import HOUSE, Party
 from daling.refusal import RefusalError
+from daling.score.transfers import HOUSE, Party
 from scorer.rounds import is_name
 
 LONGEST_NAME = 40

@@ -6,7 +6,7 @@ from daling.language import Words
 from daling.ledger.codec import Chips, Event, State
 from daling.ledger.games import Game, Paying
 from daling.ledger.rounds import change
-from daling.play.transfers import Transfer, fewest_transfers, with_house
+from daling.score.transfers import Transfer, fewest_transfers, with_house
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from sqlite3 import Connection
 from daling.language import words_in
 from daling.ledger.games import Game
 from daling.ledger.rounds import Recorded, rounds_between
-from daling.play.names import names_in
-from daling.play.transfers import with_house
+from daling.score.names import names_in
+from daling.score.transfers import with_house
 from scorer import Round, settle, to_json
 from scorer.spelling import spell
 

@@ -1,0 +1,1 @@
+"""Chips and people across rounds: balances, debts, standings, regulars and exports."""
