@@ -1,9 +1,11 @@
 """The live view in Chromium, whose camera plays a rendered film."""
 
 import json
+from contextlib import contextmanager
 from itertools import chain
 
 import cv2
+import pytest
 from playwright.sync_api import expect
 
 from daling.ledger import games, rounds
@@ -115,30 +117,162 @@ def test_a_plain_address_says_why_it_has_no_live_view_and_bad_requests_change_no
         assert notice("tap", json.dumps(tap))
 
 
-def test_a_stop_that_is_lost_is_sent_again_and_record_is_one_tap(browser, server, tmp_path):
+@contextmanager
+def counting_down(browser, server, tmp_path, script=""):
+    """Gives a phone whose camera has just announced the worked example, and a way to open other pages."""
     (tmp_path / "camera.mjpeg").write_bytes(stills().shown[1])
-    other_phone = Phone(server).add_players("Ann", "Bo")
+    Phone(server).add_players("Ann", "Bo")
     with (
         with_a_camera(browser, tmp_path / "camera.mjpeg") as filming,
         browsing.watched_pages(filming) as open_page,
     ):
-        page = open_page(permissions=["camera"])
+        page = open_page(permissions=["camera"], viewport={"width": 390, "height": 664})
+        page.add_init_script(script)
         page.goto(f"{server.url}/table/live")
         page.get_by_role("button", name="20 s").click()
         name_the_seats(page, dict(zip(["Ann", "Bo"], stills().seats, strict=True)))
         expect(page.locator("#payout")).to_contain_text("Bo takes all 50", timeout=120_000)
+        yield page, open_page
+
+
+def live_state(server):
+    return json.loads(request(server.port, "GET", "/api/live/state").body)
+
+
+def stop_in_an_outage(page):
+    stop = page.locator("#stop-countdown")
+    for top in (0, 9999):
+        page.evaluate("top => scrollTo(0, top)", top)
+        expect(stop).to_be_in_viewport(ratio=1)
+    page.route("**/api/live/tap?*", lambda route: route.abort(), times=3)
+    stop.click()
+    expect(page.locator("#countdown")).to_contain_text("Stopped.")
+
+
+def test_stop_is_in_view_and_sent_again_and_the_reasons_leave_the_camera_on(browser, server, tmp_path):
+    with counting_down(browser, server, tmp_path) as (page, _):
         expect(page.locator("#picture polygon")).to_have_count(14)
-        assert "about to be recorded" in other_phone.go("score").text
-        page.route("**/api/live/tap?*", lambda route: route.abort(), times=1)
-        page.click("#stop-countdown")
-        expect(page.locator("#stop-countdown")).to_have_count(0)
-        assert "about to be recorded" not in other_phone.go("score").text
+        assert browsing.accessibility_faults(page) == {}
+        stop_in_an_outage(page)
+        assert live_state(server)["countdown"] is None
+
+        page.get_by_role("link", name="Why, or correct it").click()
+        expect(page.frame_locator("#sheet iframe").locator("main")).to_contain_text("red pips")
+        for _ in range(20):  # for longer than a frozen picture takes to be noticed
+            with page.expect_request("**/api/live/frame?*"):
+                pass
+        page.get_by_role("button", name="← Live view").click()
+
         page.get_by_role("button", name="Ann").click()
         page.get_by_role("button", name="Bo", exact=True).click()
         expect(page.locator("#payout")).to_contain_text("Ann takes all 50", timeout=120_000)
-        page.wait_for_timeout(
-            1000
-        )  # The page takes a quicker tap for one that was meant for the last result.
+        # The page takes a quicker tap for one that was meant for the last result.
+        page.wait_for_timeout(1000)
         page.click("#record")
         expect(page.locator("#payout")).to_contain_text("Round 1 is recorded")
-    assert other_phone.balances() == {"Ann": 25, "Bo": -25}
+    assert Phone(server).balances() == {"Ann": 25, "Bo": -25}
+
+
+def test_stop_is_in_view_on_the_laptop(browser, server, tmp_path):
+    with counting_down(browser, server, tmp_path) as (_, open_page):
+        page = open_page(viewport={"width": 1366, "height": 500})
+        page.goto(f"{server.url}/display")
+        stop = page.get_by_role("button", name="Stop", exact=True)
+        expect(stop).to_be_in_viewport(ratio=1)
+        stop.click()
+        expect(stop).to_have_count(0)
+        assert (live_state(server)["countdown"], Phone(server).go("score").text.count("+25")) == (None, 0)
+
+
+# The camera's picture is passed through a canvas, which can be left as it is. A call does that to an iPhone.
+CAMERA_THAT_STALLS = """
+const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.getUserMedia = async (wishes) => {
+  const srcObject = await open(wishes);
+  const source = Object.assign(document.createElement("video"), { muted: true, srcObject });
+  await source.play();
+  const canvas = Object.assign(document.createElement("canvas"), { width: 800, height: 600 });
+  setInterval(() => window.frozen || canvas.getContext("2d").drawImage(source, 0, 0, 800, 600), 200);
+  const stream = canvas.captureStream();
+  Object.defineProperty(stream.getVideoTracks()[0], "muted", { get: () => Boolean(window.muted) });
+  return stream;
+};
+"""
+
+
+def test_a_frozen_or_muted_camera_stops_the_countdown_and_is_taken_up_again(browser, server, tmp_path):
+    with counting_down(browser, server, tmp_path, LISTENER + CAMERA_THAT_STALLS) as (page, _):
+        for trouble in ("frozen", "muted"):
+            page.evaluate(f"window.{trouble} = true")
+            expect(page.locator("#banner")).to_contain_text("picture has stopped")
+            expect(page.locator("#start")).to_be_visible()
+            page.evaluate(f"window.{trouble} = false")
+            expect(page.locator("#stop")).to_be_visible()
+            expect(page.locator("#banner")).to_be_empty()
+            assert live_state(server)["countdown"] is None
+        assert sum("picture has stopped" in text for text, _ in page.evaluate("spoken")) == 2
+        expect(page.locator("#record")).to_be_visible()
+
+
+# As on iOS, speech is dropped until there has been some during a tap.
+IPHONES_VOICE = """
+window.spoken = [];
+speechSynthesis.speak = (one) => {
+  window.unlocked ||= window.event?.type === "click";
+  if (unlocked && one.text) spoken.push(one.text);
+};
+"""
+
+
+def test_an_iphone_that_only_follows_asks_for_a_tap_and_then_speaks(browser, server):
+    Phone(server).add_players("Ann", "Bo")
+    with browsing.watched_pages(browser) as open_page:
+        page = open_page()
+        page.add_init_script(IPHONES_VOICE)
+        page.goto(f"{server.url}/table/live")
+        page.get_by_role("button", name="Turn sound on").click()
+        expect(page.get_by_role("button", name="Mute")).to_have_attribute("aria-pressed", "false")
+        camera = Camera(server)
+        camera.take_seats()
+        for _ in range(200):
+            camera.film("shown")
+            if page.evaluate("spoken"):
+                break
+            page.wait_for_timeout(200)
+        assert page.evaluate("spoken") == ["Bo takes all 50"]
+
+
+class Camera:
+    """Speaks to the server as the live view does."""
+
+    def __init__(self, server):
+        self.server, self.state = server, {}
+
+    def send(self, route, body=None, query=""):
+        path = f"/api/live/{route}?camera=1{query}"
+        response = request(self.server.port, "GET" if body is None else "POST", path, body)
+        assert response.status == 200
+        self.state = json.loads(response.body)
+
+    def tap(self, do, **details):
+        self.send("tap", json.dumps({"do": do, **details}))
+
+    def film(self, still):
+        small, detailed = getattr(stills(), still)
+        self.send("frame", small + detailed, f"&small={len(small)}")
+
+    def take_seats(self):
+        self.tap("start")
+        self.film("shown")
+        for x, y in stills().seats:
+            self.tap("seat", player=self.state["seating"], x=x, y=y)
+
+
+@pytest.mark.parametrize(("view", "change"), [("more", "new-game"), ("players", "remove-player")])
+def test_the_view_outlives_the_players_whose_seats_were_named(server, view, change):
+    phone, camera = Phone(server).add_players("Ann", "Bo"), Camera(server)
+    camera.take_seats()
+    camera.tap("stop")
+    assert not phone.go(view).tap(change).refused
+    camera.send("state")
+    assert "Ann" not in camera.state["parts"]["marks"]

@@ -1,10 +1,12 @@
 """From a camera's frames to the ledger, with a clock that the tests turn."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cache
 from types import SimpleNamespace
 
 import cv2
+import numpy as np
 import pytest
 
 from daling.language import words_in
@@ -14,13 +16,15 @@ from daling.phone.live_marks import marks_of
 from daling.play.actions import Discard, EditDraft, SetRules, perform
 from daling.play.edits import SetFace
 from daling.play.live import telling
+from daling.play.live.announcer import TooLateError
 from daling.play.live.recording import open_question
 from daling.play.live.table import LiveTable
 from daling.play.review import Review
 from daling.refusal import RefusalError
 from scorer import HouseRules, Player, Round, Tile, parse_round
 from tests.examples import ROUND, TYPED, sheet_of
-from vision.internal import load_networks
+from vision.internal import Photo, examine_round, load_networks
+from vision.live.deals import is_all_up
 from vision.training.render.films import Film, Setting
 
 WIDTH = 800
@@ -183,7 +187,7 @@ def test_new_seats_leave_an_edited_round_to_a_person(tmp_path):
     told = evening.film("shown").told()
     [draft] = told.drafts
     assert (draft.sheet.table[0].tile, told.result.id, told.result.record) == (Tile(5, 5), draft.id, None)
-    assert "seats have changed" in told.result.question
+    assert "already open" in told.result.question
 
 
 @pytest.mark.parametrize("recorded", [True, False])
@@ -195,6 +199,57 @@ def test_a_restart_does_not_record_a_deal_that_was_edited(tmp_path, recorded):
     told = Evening(tmp_path, countdown=5).film("shown", 8).told()
     assert len(told.rounds) == recorded
     assert ("Round 1 has nearly these tiles" in told.result.question) == recorded
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_restart_makes_no_second_draft_of_a_waiting_round(tmp_path, edited):
+    evening = Evening(tmp_path).film("shown")
+    if edited:
+        _editing(evening)
+    told = Evening(tmp_path, countdown=5).film("shown", 8).told()
+    [draft] = told.drafts
+    assert (told.result.id, told.rounds, bool(told.result.record)) == (draft.id, [], not edited)
+    assert (draft.sheet.table[0].tile == Tile(5, 5)) == edited
+
+
+def test_a_round_that_was_taken_to_the_screen_stays_one_draft_after_a_restart(tmp_path):
+    first, second = (Evening(tmp_path).film("covered", 4).table.take_over() for _ in range(2))
+    assert first == second
+
+
+def test_a_stop_that_comes_after_the_round_is_recorded_says_so(tmp_path):
+    evening = Evening(tmp_path, countdown=5).film("shown")
+    meant_for = telling.countdown_of(evening.table, words_in("en"))["round"]
+    evening.film("shown", 6)
+    with pytest.raises(TooLateError):
+        evening.table.announcer.stop_in_time(meant_for)
+
+
+def test_the_countdown_is_gone_with_its_camera(tmp_path):
+    evening = Evening(tmp_path, countdown=20).film("shown")
+    assert telling.countdown_of(evening.table, words_in("en"))["text"].startswith("Recording in")
+    evening.time += 11
+    assert telling.countdown_of(evening.table, words_in("en")) is None
+
+
+def test_a_hidden_tile_that_parts_its_hand_is_a_doubt_and_not_a_hand_to_wait_for(tmp_path):
+    """With wide gaps, the group of two beyond a hidden single tile is read as lying loose."""
+    seen = Evening(tmp_path).film("shown").table.view.sight
+    [single], *_ = seen.reading.hands[0]
+    pixels = cv2.imdecode(np.frombuffer(stills().shown[1], np.uint8), cv2.IMREAD_COLOR)
+    corners = np.array(seen.reading.tiles[single].corners)
+    cover = (corners - corners.mean(axis=0)) * 1.3 + corners.mean(axis=0)
+    cv2.fillConvexPoly(pixels, cover.astype(np.int32), np.median(pixels, axis=(0, 1)).tolist())
+    examination = examine_round([Photo(pixels)], load_networks(threads=1))
+    (_, two, three), other = sorted(examination.reading.hands, key=lambda hand: len(hand[0]))
+    parted = replace(examination.reading, hands=(((), (), three), other), loose=two)
+    assert is_all_up(replace(examination, reading=parted), players=2)
+
+
+def test_a_hand_that_is_never_seen_can_be_answered_for(tmp_path):
+    evening = Evening(tmp_path).film("regrouped_beside_an_arm")
+    assert evening.told().status.can_answer
+    assert [evening.table.take_over()] == [draft.id for draft in evening.told().drafts]
 
 
 def test_a_deal_that_was_recorded_with_other_players_is_asked_about(tmp_path):

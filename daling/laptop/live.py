@@ -1,4 +1,4 @@
-"""What the Table page adds while a camera watches: the state of the table, the countdown, and speech."""
+"""What the pages add while a camera watches: the state of the table, the countdown, and speech."""
 
 import streamlit as st
 
@@ -60,21 +60,14 @@ def recording(visit: Visit, result: Result) -> None:
     """Under a picture that has each name on its hand."""
     if not result.record:
         return
-    counting = visit.host.live.seconds_left() is not None
-    if counting:
-        _countdown(visit)
-    with st.container(horizontal=True):
-        # Record comes first, so that it never moves under the second half of a double click on Stop.
-        st.button(
-            visit.say("draft.record"), key=f"record-{result.id}", on_click=visit.act, args=(result.record,)
-        )
-        if counting:
-            st.button(visit.say("live.stop"), type="primary", on_click=visit.host.live.announcer.stop)
+    st.button(visit.say("draft.record"), key=f"record-{result.id}", on_click=visit.act, args=(result.record,))
 
 
 @st.fragment(run_every=_TICK_SECONDS)
-def _countdown(visit: Visit) -> None:
-    seconds = visit.host.live.seconds_left()
-    if seconds is None:
-        st.rerun()
-    st.warning(f"{visit.say('live.counting')} **{seconds}**")
+def countdown(visit: Visit) -> None:
+    """On every page while a camera watches. style.css keeps it at the foot of the window."""
+    table = visit.host.live
+    if running := telling.countdown_of(table, visit.words):
+        with st.container(horizontal=True, vertical_alignment="center", key="countdown"):
+            st.markdown(f"**{plain(running['text'])}**")
+            st.button(plain(running["stop"]), "stop-countdown", type="primary", on_click=table.announcer.stop)

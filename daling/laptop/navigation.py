@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from daling.language import LANGUAGES, Words, preferred, words_in
+from daling.laptop import live
 from daling.laptop.pages import inspect, settle, standings, table
 from daling.laptop.visit import Memory, Visit
 from daling.refusal import RefusalError
@@ -37,6 +38,8 @@ def draw_app(host: Host) -> None:
     except RefusalError as refusal:
         visit.show_refusal(refusal)
     _footer(visit)
+    if host.live.camera:
+        live.countdown(visit)
 
 
 def _language() -> str:

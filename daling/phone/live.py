@@ -18,8 +18,9 @@ from daling.phone.screens import Screens
 from daling.play.actions import AddPlayer, perform
 from daling.play.edits import require
 from daling.play.live import telling
-from daling.play.live.announcer import COUNTDOWNS
+from daling.play.live.announcer import COUNTDOWNS, TooLateError
 from daling.play.live.recording import RecordAsShown
+from daling.play.live.table import View
 from daling.refusal import RefusalError
 from daling.score.names import names_in
 from daling.server.host import Host
@@ -28,9 +29,22 @@ from vision import PhotoError
 _LONGEST_FRAME, _LONGEST_TAP = 4_000_000, 2_000
 # Milliseconds from one frame to the next.
 _PAUSE, _RESTING_PAUSE = 250, 500
+# And from one look for a countdown to the next, with a camera and with none.
+_ALERT_PAUSE, _IDLE_PAUSE = 700, 3000
 _UNCACHED = {"cache-control": "no-store"}
 # What the page must be able to say by itself.
-_OWN_MESSAGES = ("title", "insecure", "no_camera", "camera_refused", "camera_lost", "taken_over", "tap_lost")
+_OWN_MESSAGES = (
+    "title",
+    "insecure",
+    "no_camera",
+    "camera_refused",
+    "camera_lost",
+    "camera_stalled",
+    "taken_over",
+    "tap_lost",
+    "mute",
+    "sound_on",
+)
 
 
 class LiveRoutes:
@@ -42,6 +56,7 @@ class LiveRoutes:
         return [
             Route("/table/live", self._page),
             Route("/api/live/state", self._state),
+            Route("/api/live/countdown", self._countdown),
             Route("/api/live/frame", self._frame, methods=["POST"]),
             Route("/api/live/tap", self._tap, methods=["POST"]),
         ]
@@ -53,6 +68,11 @@ class LiveRoutes:
 
     def _state(self, request: Request) -> Response:
         return self._answer(request, lambda: None)
+
+    def _countdown(self, request: Request) -> Response:
+        countdown = telling.countdown_of(self._table, words_for(request))
+        pause = _ALERT_PAUSE if self._table.camera else _IDLE_PAUSE
+        return JSONResponse({"countdown": countdown, "pause": pause}, headers=_UNCACHED)
 
     async def _frame(self, request: Request) -> Response:
         """The body is a small JPEG of `small` bytes, and then, if it was asked for, the same in detail."""
@@ -83,7 +103,7 @@ class LiveRoutes:
             case {"do": "stop"}:
                 table.stop(camera)
             case {"do": "stop-countdown"}:
-                table.announcer.stop()
+                table.announcer.stop_in_time(str(tap.get("round")))
             case {"do": "countdown", "seconds": int(seconds)}:
                 require(seconds in COUNTDOWNS)
                 table.announcer.set_countdown(seconds)
@@ -117,6 +137,8 @@ class LiveRoutes:
         words, answer = words_for(request), dict[str, object]()
         try:
             answer["go"] = act()
+        except TooLateError as late:
+            answer["notice"] = words("live.too_late", number=late.number)
         except (PhotoError, RefusalError) as refusal:
             answer["notice"] = _notice(refusal, words)
         try:
@@ -127,16 +149,16 @@ class LiveRoutes:
 
     def _drawn(self, request: Request, words: Words) -> dict[str, object]:
         """The result is the dear part, so it is left out while the page's `stamp` of it holds."""
-        table, view = self._table, self._table.view
-        camera, seconds = table.camera, table.seconds_left()
+        table, camera = self._table, self._table.camera
         is_mine = camera == request.query_params.get("camera")
         with self._ledger.transaction() as db:
             game = games.load_game(db)
-            stamp = f"{requests.change_count(db)} {seconds is None} {words.language}"
+            stamp = f"{requests.change_count(db)} {words.language}"
             is_news = stamp != request.query_params.get("unless")
             result = telling.result_of(db, table, game, words) if is_news else None
+        view = table.view.of_players(game.playing)
         status = telling.status_of(view, game, words)
-        parts = self._parts(game, words, status, watching=bool(camera), is_mine=is_mine)
+        parts = self._parts(view, game, words, status, watching=bool(camera), is_mine=is_mine)
         drawn: dict[str, object] = {
             "stamp": stamp,
             "parts": parts,
@@ -145,19 +167,18 @@ class LiveRoutes:
             "detail": view.wants_detail,
             "pause": _RESTING_PAUSE if view.resting else _PAUSE,
             "seating": status.seating if is_mine else None,
-            "seconds": seconds,
+            "countdown": telling.countdown_of(table, words),
             "asks": status.text if status.asks and camera else "",
         }
         if is_news:
             template = self._templates.get_template("live_result.html")
-            parts["result"] = template.render(t=words, result=result, counting=seconds is not None)
+            parts["result"] = template.render(t=words, result=result)
             drawn["speech"] = result and telling.speech_of(result, table, words)
         return drawn
 
     def _parts(
-        self, game: Game, words: Words, status: telling.Status, watching: bool, is_mine: bool
+        self, view: View, game: Game, words: Words, status: telling.Status, watching: bool, is_mine: bool
     ) -> dict[str, str]:
-        view = self._table.view
         values = {
             "t": words,
             "game": game,

@@ -17,7 +17,7 @@ _A_YEAR = 365 * 24 * 3600
 _HEADERS = {
     # The browser itself then refuses any outside host, whatever a dependency asks for.
     "content-security-policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; "
-    "frame-ancestors 'none'",
+    "frame-ancestors 'self'",  # The live view shows the phone's page in a frame.
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
 }

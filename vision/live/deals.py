@@ -37,9 +37,11 @@ def is_all_up(examination: Examination, players: int) -> bool:
     shown = sum(HAND_SIZE / 2 < len(hand) <= HAND_SIZE + 1 for hand in hands)
     if to_come <= 0:
         return shown >= players - 1  # One may have run into its neighbour, or into the pair.
-    if shown < players or not findings.plane:
+    # A hidden tile in the middle of a hand parts it into two pieces, neither of which looks shown.
+    parted = to_come if to_come < HAND_SIZE / 2 else 0
+    if shown < max(players - parted, 1) or not findings.plane:
         return False
-    short = [tile for hand in hands if len(hand) < HAND_SIZE for tile in hand]
+    short = [*reading.loose, *(tile for hand in hands if len(hand) < HAND_SIZE for tile in hand)]
     outlines = np.concatenate([outlines_of(findings.tiles)[short], findings.backs.outlines])
     if not short or not len(findings.backs.outlines):
         return True

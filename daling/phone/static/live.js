@@ -2,9 +2,11 @@
 
 import { say } from "./banner.js";
 import * as camera from "./live-camera.js";
+import { showCountdown, stopHasArrived } from "./live-countdown.js";
 import { askForSeat, onSeats } from "./live-seats.js";
+import { openSheet } from "./live-sheet.js";
 import { ask } from "./server.js";
-import { hush, speak } from "./speech.js";
+import { hush, maySpeak, speak } from "./speech.js";
 
 const FOLLOW_MS = 1000;
 const TIMEOUT_MS = 20_000;
@@ -18,11 +20,10 @@ const drawn = new Map();
 let state = {};
 let announced; // the id of the last result; undefined until the first answer, which is old news
 let resultDrawnAt = 0;
-let owesAStop = false;
 let lastAsked = "";
 // A frame's answer that has crossed with a tap may be out of date, so taps are counted.
 const taps = { sent: 0, answered: 0 };
-let troubles = { connection: "", frame: "", tap: "" };
+let troubles = { connection: "", camera: "", frame: "", tap: "" };
 
 const message = (key) => settings.messages[document.documentElement.lang][key];
 const isMuted = () => localStorage.getItem("daling-mute") === "true";
@@ -33,7 +34,8 @@ async function run() {
   for (;;) {
     const began = performance.now();
     // Only a frame can end a countdown, so none goes until a Stop has arrived.
-    while (owesAStop) await stopCountdown();
+    await stopHasArrived();
+    mindTheCamera();
     const before = taps.answered;
     const isSending = camera.hasPicture() && !document.hidden;
     const answer = isSending ? await sendFrame() : await request("state");
@@ -60,14 +62,19 @@ async function send(tap) {
   taps.answered += 1;
   show(answer, "tap");
   if (answer.trouble) complain(message("tap_lost"));
-  if (answer.screen?.go) location.href = answer.screen.go;
-  return !answer.trouble;
+  if (answer.screen?.go) go(answer.screen.go);
 }
 
-async function stopCountdown() {
-  owesAStop = true;
-  if (await send({ do: "stop-countdown" })) owesAStop = false;
-  else await new Promise((resume) => setTimeout(resume, FOLLOW_MS));
+const go = (address) => (camera.isOn() ? openSheet(address, message("title")) : (location.href = address));
+
+// After a call, an iPhone's camera is neither on nor off. Its old picture must not run a countdown out.
+function mindTheCamera() {
+  const trouble = camera.isStalled() ? message("camera_stalled") : "";
+  if (trouble && !troubles.camera) {
+    sayAloud([trouble]);
+    send({ do: "stop" });
+  }
+  troubles.camera = trouble;
 }
 
 function show({ screen: next, trouble }, cause) {
@@ -76,6 +83,7 @@ function show({ screen: next, trouble }, cause) {
   if (next?.parts) {
     state = next;
     drawParts();
+    showCountdown(state.countdown);
     announce();
     keepTheCamera();
   }
@@ -93,11 +101,19 @@ function drawParts() {
     if (typing) part.querySelector("input")?.focus();
   }
   document.title = message("title");
-  document.querySelector("#mute").setAttribute("aria-pressed", isMuted());
-  document.querySelector("#seconds")?.replaceChildren(state.seconds ?? "");
+  drawMute();
   Object.assign(document.querySelector("#insecure"), { hidden: camera.canRun(), textContent: message("insecure") });
   document.querySelector("#start")?.toggleAttribute("hidden", !camera.canRun());
   askForSeat(camera.hasPicture() ? state.seating : null);
+}
+
+// Until the page has had a tap it may not speak, so the button asks for one.
+function drawMute() {
+  const button = document.querySelector("#mute");
+  const asks = !maySpeak() && !isMuted();
+  button.textContent = message(asks ? "sound_on" : "mute");
+  button.classList.toggle("primary", asks);
+  button.setAttribute("aria-pressed", isMuted());
 }
 
 function announce() {
@@ -119,7 +135,7 @@ function keepTheCamera() {
 }
 
 async function startCamera() {
-  speak([""], state.language); // Safari lets a page speak only if it first did so during a tap.
+  camera.turnOff();
   try {
     await camera.turnOn(() => stopCamera("camera_lost"));
   } catch (error) {
@@ -146,16 +162,20 @@ function report() {
 }
 
 addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='/table#']");
+  if (link && camera.isOn()) {
+    event.preventDefault();
+    go(link.href);
+  }
   const button = event.target.closest("button");
   if (!button || (button.id === "record" && performance.now() - resultDrawnAt < READING_MS)) return;
   if (button.dataset.tap) send(JSON.parse(button.dataset.tap));
-  if (button.id === "start" && !camera.isOn()) startCamera();
-  if (button.id === "stop-countdown") stopCountdown();
+  if (button.id === "start" && (!camera.isOn() || camera.isStalled())) startCamera();
   if (button.id === "stop") stopCamera();
   if (button.id === "mute") {
-    localStorage.setItem("daling-mute", !isMuted());
-    hush();
-    button.setAttribute("aria-pressed", isMuted());
+    if (!button.matches(".primary")) localStorage.setItem("daling-mute", !isMuted());
+    if (isMuted()) hush();
+    drawMute();
   }
 });
 

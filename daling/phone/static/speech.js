@@ -1,5 +1,15 @@
 // Speaks with the browser's own voices. The laptop's Table page uses it too.
 
+// Safari lets a page speak only if it first did so during a tap, so the first tap anywhere says nothing.
+let wasTapped = false;
+export const maySpeak = () => wasTapped;
+addEventListener("click", unlock, { capture: true, once: true });
+
+function unlock() {
+  wasTapped = true;
+  window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
+}
+
 export const hush = () => window.speechSynthesis?.cancel();
 
 export function speak(lines, language) {

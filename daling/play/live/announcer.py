@@ -6,15 +6,23 @@ from math import ceil
 from sqlite3 import Connection
 from threading import RLock
 
-from daling.ledger import drafts, requests
+from daling.ledger import drafts, requests, rounds
+from daling.ledger.drafts import Draft
 from daling.ledger.file import Ledger
 from daling.play.actions import perform
-from daling.play.live.recording import RecordUnattended, draft_of, open_question
+from daling.play.live.recording import RecordUnattended, draft_of, open_question, waiting_draft
 from daling.play.review import Review
 from scorer.deals import Deal
 from vision.internal import Sight
 
 COUNTDOWNS = (0, 5, 10, 20)  # seconds; 0 is off
+
+
+class TooLateError(Exception):
+    """Stop arrived after its round had been recorded."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
 
 
 @dataclass(frozen=True)
@@ -28,7 +36,7 @@ class Announcement:
     records_at: float | None = None
     changed: bool = False  # the tiles have since been seen to lie otherwise
     withdrawn: bool = False  # the seats have changed since, so its names may be wrong
-    reseated: bool = False  # the seats changed after a person had edited it, so they must finish it
+    in_hand: bool = False  # a person had already edited or photographed it, so they must finish it
 
 
 class Announcer:
@@ -77,6 +85,14 @@ class Announcer:
             if self.latest and self.latest.records_at is not None:
                 self._amend(replace(self.latest, records_at=None))
 
+    def stop_in_time(self, draft: str) -> None:
+        """A Stop that was meant for this draft, and may have been held up on its way."""
+        self.stop()
+        with self._ledger.transaction() as db:
+            recorded = rounds.find_round(db, draft) if draft.isalnum() else None
+        if recorded:
+            raise TooLateError(recorded.number)
+
     def set_countdown(self, seconds: int) -> None:
         """It holds from the next round on."""
         self.countdown = seconds
@@ -98,20 +114,21 @@ class Announcer:
         return is_open
 
     def _announcement_of(self, db: Connection, sight: Sight) -> Announcement:
-        """A deal that comes again, under new seats, takes its old draft's place, but never undoes an edit."""
+        """A deal has one draft. New seats or a restart make it anew, unless that would undo an edit."""
         last = self.latest if self.latest and sight.deal.resembles(self.latest.deal) else None
-        if last and (old := drafts.find_draft(db, last.draft)):
-            if old.revision != last.revision:
-                return replace(last, records_at=None, withdrawn=False, reseated=True)
-            drafts.close_draft(db, old.id)
-
+        old = (last and drafts.find_draft(db, last.draft)) or waiting_draft(db, sight.deal)
         review = Review.of(db, draft_of(db, sight, self._ledger))
         announcement = Announcement(review.draft.id, review.draft.revision, review.game.revision, sight.deal)
+        if old and not _may_replace(review.draft, old, last):
+            drafts.close_draft(db, review.draft.id)
+            return replace(announcement, draft=old.id, in_hand=True)
+        if old:
+            drafts.close_draft(db, old.id)
         if review.twin and review.is_recorded:  # It was photographed too, or the app has been restarted.
             drafts.close_draft(db, review.draft.id)
             return replace(announcement, draft=review.twin.id)
         # New seats may be meant for the next round, so a person must confirm them for this one.
-        if last or not self.countdown or open_question(review):
+        if last or old or not self.countdown or open_question(review):
             return announcement
         return replace(announcement, records_at=self._clock() + self.countdown)
 
@@ -122,6 +139,14 @@ class Announcer:
     def _tell_every_screen(self) -> None:
         with self._ledger.transaction(write=True) as db:
             requests.note_change(db)
+
+
+def _may_replace(new: Draft, old: Draft, last: Announcement | None) -> bool:
+    """Whether the old draft is still as a camera left it. Only a camera stores guessed owners."""
+    if last and last.draft == old.id and not last.in_hand:
+        return old.revision == last.revision
+    is_untouched = old.revision == new.revision and all(hand.guessed for hand in old.sheet.hands)
+    return is_untouched and old.sheet.fingerprint() == new.sheet.fingerprint()
 
 
 def _stands_as_announced(db: Connection, announced: Announcement) -> bool:

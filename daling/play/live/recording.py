@@ -14,6 +14,7 @@ from daling.play.lineup import Give
 from daling.play.outcomes import Outcome
 from daling.play.prompts import Matter, Prompt, next_prompt
 from daling.play.review import Review
+from scorer.deals import Deal
 from vision.internal import Sight
 
 
@@ -28,6 +29,13 @@ def draft_of(db: Connection, sight: Sight, ledger: Ledger) -> Draft:
                 hand.owner, hand.guessed = owner, True
         drafts.save_draft(db, draft)
     return drafts.load_draft(db, draft.id)
+
+
+def waiting_draft(db: Connection, deal: Deal) -> Draft | None:
+    """An unfinished round of this game with this deal, perhaps from before the app was restarted."""
+    game = games.load_game(db)
+    unfinished = [one for one in drafts.open_drafts(db) if one.game == game.id and not one.corrects]
+    return next((one for one in unfinished if deal.resembles(one.sheet.deal())), None)
 
 
 def open_question(review: Review) -> Prompt | None:

@@ -1,6 +1,6 @@
 """The table as one camera watches it. All of this is in memory; only drafts and rounds are stored."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -14,7 +14,7 @@ from daling.ledger import games, requests
 from daling.ledger.file import Ledger
 from daling.play.edits import require
 from daling.play.live.announcer import Announcer
-from daling.play.live.recording import draft_of
+from daling.play.live.recording import draft_of, waiting_draft
 from daling.refusal import RefusalError
 from scorer.rounds import is_hand_count
 from vision.internal import Array, Call, Networks, Photo, Sight, Watcher
@@ -36,6 +36,10 @@ class View:
     moved: bool = False
     wants_detail: bool = False  # the next frame should come at full size too
     resting: bool = False  # nothing has moved for a while, so fewer frames will do
+
+    def of_players(self, playing: Sequence[int]) -> "View":
+        """The game may have changed since the latest frame, which may be long past."""
+        return replace(self, seats={player: seat for player, seat in self.seats.items() if player in playing})
 
 
 class LiveTable:
@@ -104,7 +108,7 @@ class LiveTable:
             if not sight or sight.settled or not sight.reading.tiles:
                 raise RefusalError("stale")
             with self._ledger.transaction(write=True) as db:
-                draft = draft_of(db, sight, self._ledger)
+                draft = waiting_draft(db, sight.deal) or draft_of(db, sight, self._ledger)
             self._watcher.pass_over(sight)
             self.view = replace(self.view, sight=replace(sight, in_doubt=False, settled=True))
             return draft.id

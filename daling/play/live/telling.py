@@ -42,7 +42,7 @@ class Status:
     text: str
     seating: int | None = None  # the player whose seat is asked for
     asks: bool = False  # the round waits for a person, who may not be looking at the screen
-    can_answer: bool = False  # its doubts can be taken to a draft
+    can_answer: bool = False  # what has been seen can be taken to a draft
     unseated: bool = False
 
 
@@ -62,6 +62,29 @@ class Result:
 class Speech(TypedDict):
     id: str | None  # a screen speaks whenever this changes to a new one
     lines: list[str]  # a sentence at a time
+
+
+class Countdown(TypedDict):
+    """It has all its words with it, since Stop may be tapped while the laptop cannot be reached."""
+
+    round: str
+    text: str
+    stop: str
+    stopping: str
+    stopped: str
+
+
+def countdown_of(table: LiveTable, words: Words) -> Countdown | None:
+    latest, seconds = table.announcer.latest, table.seconds_left()
+    if not latest or seconds is None:
+        return None
+    return Countdown(
+        round=latest.draft,
+        text=words("live.counting_aloud", count=seconds),
+        stop=words("live.stop"),
+        stopping=words("live.stopping"),
+        stopped=words("live.stopped"),
+    )
 
 
 def game_of(view: View, words: Words) -> str:
@@ -86,13 +109,17 @@ def status_of(view: View, game: Game, words: Words) -> Status:
     whole = sum(map(is_hand, sight.reading.hands)) if sight else 0
     if sight and whole == len(players) and not sight.reading.doubts and None in sight.owners:
         return Status(words("live.unseated"), asks=True, unseated=True)
-    return Status(words("live.hands_up", found=whole, expected=len(players)))
+    # A hidden hand looks like one that has not been shown, so the wait may never end by itself.
+    return Status(words("live.hands_up", found=whole, expected=len(players)), can_answer=whole > 0)
 
 
 def _advice(view: View, players: int, words: Words) -> str:
     assert view.sight
     reading = view.sight.reading
-    keys = dict.fromkeys(_ADVICE[doubt.code] for doubt in reading.doubts if doubt.code in _ADVICE)
+    codes = [doubt.code for doubt in reading.doubts if doubt.code in _ADVICE]
+    if "missing-tile" in codes:  # A tile that seems spare has then been parted from its hand.
+        codes = [code for code in codes if code != "spare-tile"]
+    keys = dict.fromkeys(_ADVICE[code] for code in codes)
     if keys:
         return " ".join(words(f"live.{key}") for key in keys)
     return words("live.hand_count", found=len(reading.hands), expected=players)
@@ -119,7 +146,7 @@ def _announced(db: Connection, table: LiveTable, game: Game, words: Words) -> Re
         return None
     review = Review.of(db, draft)
     grid = draft_grid(review, words)
-    if latest.reseated:
+    if latest.in_hand:
         return Result(draft.id, grid, [], [], question=words("live.edited"))
     if open_question(review) and (prompt := next_prompt(review, words)):
         return Result(draft.id, grid, [], [], question=prompt.text)
