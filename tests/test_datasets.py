@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import zipfile
 from io import BytesIO
 from pathlib import Path
 
@@ -133,6 +134,43 @@ def test_a_dataset_reads_the_same_when_it_comes_back(daling, dataset, tmp_path, 
     assert contents(back) == contents(dataset)
     [result] = daling("measure", back, "--json").results
     assert (result["tiles"], result["right"], result["extra"]) == (28, 28, 0)
+
+
+@pytest.mark.parametrize("slash", ["/", "\\"])
+def test_a_zip_may_name_its_yaml_after_its_outer_folder_and_have_backslashes(dataset, tmp_path, slash):
+    (dataset / "data.yaml").rename(dataset / "set.yaml")
+    with zipfile.ZipFile(tmp_path / "set.zip", "w") as archive:
+        archive.writestr(f"__MACOSX{slash}set{slash}labels{slash}other.txt", "")
+        for path in dataset.rglob("*"):
+            name = slash.join(path.relative_to(tmp_path).parts)
+            archive.writestr(*((name + slash, "") if path.is_dir() else (name, path.read_bytes())))
+    assert contents(tmp_path / "set.zip") == contents(dataset) != []
+
+
+def test_a_zip_is_not_listed_anew_for_each_of_its_folders(dataset, tmp_path, monkeypatch):
+    for number in range(50):
+        (dataset / f"notes/{number}").mkdir(parents=True)
+    packed, listings = Path(shutil.make_archive(dataset, "zip", dataset)), []
+    for way in ("namelist", "infolist"):
+        real = getattr(zipfile.ZipFile, way)
+        monkeypatch.setattr(zipfile.ZipFile, way, lambda self, real=real: listings.append(1) or real(self))
+    assert (contents(packed), len(listings) < 5) == (contents(dataset), True)
+
+
+def test_a_repeated_line_is_one_tile_from_whichever_corner_it_starts(dataset):
+    before, path = contents(dataset), dataset / "labels/train/photo0.txt"
+    face, *shares = path.read_text().splitlines()[0].split()
+    path.write_text(path.read_text() * 2 + " ".join([face, *shares[2:], *shares[:2]]))
+    assert contents(dataset) == before
+
+
+def test_a_dataset_whose_label_files_are_all_empty_gets_a_warning(dataset):
+    for path in dataset.glob("labels/*/*.txt"):
+        path.write_text("\n")
+    done = subprocess.run(
+        [sys.executable, "-m", "daling", "measure", dataset], capture_output=True, text=True
+    )
+    assert (done.returncode, f"Every label file in {dataset} is empty" in done.stderr) == (0, True)
 
 
 def test_label_goes_on_in_a_returned_datasets_own_order_of_classes(daling, dataset, saved, tmp_path):

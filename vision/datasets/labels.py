@@ -53,14 +53,16 @@ def classes_in_yaml(text: str, source: object) -> Classes:
 
 
 def parse_labels(text: str, classes: Classes, source: object) -> list[Label]:
-    labels = []
+    """A line that repeats another counts once, as it does for Ultralytics."""
+    labels: dict[tuple[Tile, bytes], Label] = {}
     for number, line in enumerate(text.splitlines(), 1):
         try:
             if line.strip():
-                labels.append(Label(*_parse_line(line.split(), classes), number))
+                face, corners = _parse_line(line.split(), classes)
+                labels.setdefault((face, corners.tobytes()), Label(face, corners, number))
         except ValueError as error:
             raise DatasetError(f"{source}, line {number}: {error}") from None
-    return labels
+    return list(labels.values())
 
 
 def _parse_line(words: list[str], classes: Classes) -> tuple[Tile, Array]:

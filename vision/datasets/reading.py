@@ -5,12 +5,14 @@ A photo is any picture under a folder named `images`, and its labels lie at the 
 """
 
 import json
+import logging
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import IO, Literal
 
 import numpy as np
 
@@ -19,8 +21,6 @@ from vision.datasets.labels import Classes, Label, classes_in_yaml, face_named, 
 from vision.geometry import Array
 from vision.photos.errors import PhotoError, memory_errors_named
 from vision.photos.photo import Photo
-
-File = Path | zipfile.Path
 
 PICTURE_SUFFIXES = {
     ".avif",
@@ -41,6 +41,26 @@ _DEEPEST = 6
 _TOP = PurePosixPath()
 _MOST_TEXT_BYTES = 1_000_000
 _LOCKED, _USUAL_PACKING = 0x1, (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+
+
+@dataclass(frozen=True)
+class Zipped:
+    """A file in a zip. `zipfile.Path` would do, but goes through the whole zip for each folder."""
+
+    archive: zipfile.ZipFile
+    entry: zipfile.ZipInfo
+
+    def __str__(self) -> str:
+        return f"{self.archive.filename}/{self.entry.filename}"
+
+    def open(self, mode: Literal["rb"]) -> IO[bytes]:
+        return self.archive.open(self.entry)
+
+    def read_bytes(self) -> bytes:
+        return self.archive.read(self.entry)
+
+
+File = Path | Zipped
 
 
 @dataclass(frozen=True)
@@ -76,7 +96,7 @@ class Dataset:
 def read_dataset(path: Path) -> Dataset:
     """`path` is a folder, its data.yaml, or a zip file. Raises `DatasetError` at the first fault."""
     with _named(path):
-        files = dict(files_in(_root(path)))
+        files = dict(_files_of(path))
     classes = read_classes(files, path)
     photos = {name: label_name(name) for name in files if is_photo(name)}
     label_files = {name for name in files if "labels" in name.parent.parts and name.suffix == ".txt"}
@@ -92,7 +112,14 @@ def read_dataset(path: Path) -> Dataset:
     def labels_in(name: PurePosixPath) -> list[Label]:
         return parse_labels(text_of(files[name]), classes, files[name]) if name in files else []
 
-    return Dataset(classes, [Example(name, files[name], labels_in(label)) for name, label in photos.items()])
+    examples = [Example(name, files[name], labels_in(label)) for name, label in photos.items()]
+    if not any(example.labels for example in examples):  # No error: such photos can measure false finds.
+        logging.getLogger(__name__).warning(
+            "Every label file in %s is empty, so its photos count as showing no tiles. "
+            "If they do show some, export the dataset again with oriented boxes (OBB).",
+            path,
+        )
+    return Dataset(classes, examples)
 
 
 def is_photo(name: PurePosixPath) -> bool:
@@ -105,10 +132,9 @@ def label_name(photo: PurePosixPath) -> PurePosixPath:
     return PurePosixPath(*folders, f"{photo.stem}.txt")
 
 
-def files_in(folder: File, within: PurePosixPath = _TOP) -> Iterator[tuple[PurePosixPath, File]]:
-    entries: list[File] = list(folder.iterdir())
-    for entry in sorted(entries, key=lambda entry: entry.name):
-        if entry.name.startswith(".") or entry.name == "__MACOSX":
+def files_in(folder: Path, within: PurePosixPath = _TOP) -> Iterator[tuple[PurePosixPath, File]]:
+    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
+        if _is_hidden(entry.name):
             continue
         if not entry.is_dir():
             yield within / entry.name, entry
@@ -116,16 +142,30 @@ def files_in(folder: File, within: PurePosixPath = _TOP) -> Iterator[tuple[PureP
             yield from files_in(entry, within / entry.name)
 
 
+def _files_in_zip(archive: zipfile.ZipFile) -> Iterator[tuple[PurePosixPath, File]]:
+    # PowerShell and older .NET tools write backslashes.
+    entries = {one.filename.replace("\\", "/").lstrip("/"): one for one in archive.infolist()}
+    for spelt in sorted(entries, key=lambda spelt: spelt.split("/")):
+        name = PurePosixPath(spelt)
+        if name.name and not spelt.endswith("/") and not any(map(_is_hidden, name.parts)):
+            yield name, Zipped(archive, entries[spelt])
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name == "__MACOSX"
+
+
 def read_classes(files: dict[PurePosixPath, File], path: Path) -> Classes:
     """From each data.yaml, or Label Studio's classes.txt. Two that disagree would mislabel every tile."""
     names = [name for name in files if name.name in ("data.yaml", "classes.txt")]
-    # Others name their file after the dataset.
-    names = names or [name for name in files if name.suffix in (".yaml", ".yml") and len(name.parts) == 1][:1]
+    # Others name their file after the dataset, and a zip may have one outer folder.
+    own_names = [name for name in files if name.suffix in (".yaml", ".yml") and len(name.parts) <= 2]
+    names = names or sorted(own_names, key=lambda name: len(name.parts))[:1]
     if not names:
         raise DatasetError(
             f"{path} is not a dataset: it has no data.yaml or classes.txt to name its classes."
         )
-    first, *others = (_classes_in(files[name]) for name in names)
+    first, *others = (_classes_in(files[name], name.suffix) for name in names)
     for name, other in zip(names[1:], others, strict=True):
         if any(face_named(first.get(key, "")) != face_named(other[key]) for key in other):
             raise DatasetError(
@@ -135,11 +175,9 @@ def read_classes(files: dict[PurePosixPath, File], path: Path) -> Classes:
     return first
 
 
-def _classes_in(file: File) -> Classes:
+def _classes_in(file: File, suffix: str) -> Classes:
     text = text_of(file)
-    return (
-        dict(enumerate(text.strip().splitlines())) if file.suffix == ".txt" else classes_in_yaml(text, file)
-    )
+    return dict(enumerate(text.strip().splitlines())) if suffix == ".txt" else classes_in_yaml(text, file)
 
 
 def text_of(file: File) -> str:
@@ -150,13 +188,13 @@ def text_of(file: File) -> str:
     return data.decode(json.detect_encoding(data), errors="replace")
 
 
-def _root(path: Path) -> File:
+def _files_of(path: Path) -> Iterator[tuple[PurePosixPath, File]]:
     if path.is_dir():
-        return path
+        return files_in(path)
     if not path.exists():
         raise DatasetError(f"{path} does not exist.")
     if path.suffix in (".yaml", ".yml"):
-        return path.parent
+        return files_in(path.parent)
     if not zipfile.is_zipfile(path):
         raise DatasetError(f"{path} is not a dataset. Give a folder, its data.yaml, or a whole zip file.")
     archive = zipfile.ZipFile(path)
@@ -164,7 +202,7 @@ def _root(path: Path) -> File:
         raise DatasetError(
             f"{path} has a password, or an unusual compression. Unpack it, and give the folder."
         )
-    return zipfile.Path(archive)
+    return _files_in_zip(archive)
 
 
 @contextmanager
