@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# Left empty, install.sh looks for a Python that fits.
+PYTHON ?=
 BIN := .venv/bin
 
 .PHONY: run test lint train lock

@@ -1,19 +1,31 @@
 #!/bin/sh
 # Installs the app into .venv, for the Makefile. The argument names an extra, such as "dev".
 set -eu
-python=${PYTHON:-python3}
 
-is_new_enough() {
-    "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+# ONNX Runtime has no build for a newer Python yet. pyproject.toml has the same range.
+fits() {
+    "$1" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))' 2>/dev/null
 }
 
-# An earlier try may have left an environment that is half made, or of too old a Python.
-if ! [ -x .venv/bin/pip ] || ! is_new_enough .venv/bin/python; then
-    if ! is_new_enough "$python"; then
-        echo "daling needs Python 3.11 or later, which '$python' is not. Name one: make run PYTHON=python3.12" >&2
-        exit 1
+make_environment() {
+    for python in "$@"; do
+        if fits "$python"; then
+            "$python" -m venv --clear .venv
+            return
+        fi
+    done
+    echo "daling needs Python 3.11, 3.12, 3.13 or 3.14. Tried: $*." >&2
+    echo "Install one of those, and name it if need be: make run PYTHON=/path/to/python3.13" >&2
+    exit 1
+}
+
+# An earlier try may have left an environment that is half made, or of a Python that does not fit.
+if ! [ -x .venv/bin/pip ] || ! fits .venv/bin/python; then
+    if [ -n "${PYTHON:-}" ]; then
+        make_environment "$PYTHON"
+    else
+        make_environment python3 python3.14 python3.13 python3.12 python3.11
     fi
-    "$python" -m venv --clear .venv
 fi
 
 # The locked versions are those of Python 3.11 on Linux, and some have no build for an Intel Mac or

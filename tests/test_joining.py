@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import cv2
@@ -125,11 +126,24 @@ MACHINES = {
 }
 
 
-def imitate(monkeypatch, machine):
+def imitate(monkeypatch, machine, disconnected=()):
     adapters = [
         SimpleNamespace(nice_name=name, ips=[ifaddr.IP(ip, 24, name)]) for name, ip in machine.items()
     ]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters[::-1])
+
+    def bind(address):
+        if address[0] in disconnected:
+            raise OSError("The requested address is not valid in its context")
+
+    probe = nullcontext(SimpleNamespace(bind=bind))
+    monkeypatch.setattr("daling.server.addresses.socket", SimpleNamespace(socket=lambda: probe))
+
+
+def test_a_disconnected_adapters_last_address_is_not_offered_even_if_it_was_picked(monkeypatch, tmp_path):
+    machine = {"Intel(R) Wi-Fi 6 AX201": "192.168.1.20", "Realtek PCIe GbE Family Controller": "10.0.0.7"}
+    imitate(monkeypatch, machine, disconnected=["192.168.1.20"])
+    assert Invitation(Key(tmp_path), 8501, chosen_address="192.168.1.20").addresses() == ["10.0.0.7"]
 
 
 @pytest.mark.parametrize("machine", MACHINES.values(), ids=MACHINES)

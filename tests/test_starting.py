@@ -7,9 +7,14 @@ import sys
 import tomllib
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+import wakepy
 
+from daling.ledger import requests
+from daling.ledger.file import Ledger
+from daling.server.awake import keep_awake
 from daling.server.settings import STREAMLIT_SETTINGS
 from tests import browsing
 from tests.laptop import Laptop
@@ -62,6 +67,34 @@ def test_a_model_that_cannot_be_loaded_stops_the_start(daling, tmp_path):
     (tmp_path / "detector.onnx").write_bytes(b"cut short")
     done = daling("--port", free_port(), "--data", tmp_path, "--no-browser", "--models", tmp_path)
     assert (done.status, "the models cannot be loaded" in done.err, done.out) == (1, True, "")
+
+
+@pytest.mark.parametrize("flags", [[], ["--lan"], ["--https"]])
+@pytest.mark.parametrize("folder", ["file", "file/games"])
+def test_a_data_folder_that_cannot_be_used_is_named(daling, saved, tmp_path, folder, flags):
+    saved("text", "file")
+    done = daling("--port", free_port(), "--data", tmp_path / folder, "--no-browser", *flags)
+    assert (done.status, f"the data folder {tmp_path / folder} cannot" in done.err, done.out) == (1, True, "")
+
+
+def test_the_laptop_stays_awake_until_a_game_has_been_left_for_an_hour(tmp_path, monkeypatch):
+    monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")  # so that the real system is not asked
+    host = SimpleNamespace(ledger=Ledger(tmp_path), live=SimpleNamespace(camera=None))
+    now, awake = 0, {}
+
+    def wait(seconds):
+        nonlocal now
+        awake[now / 60] = wakepy.modecount() > 0
+        now += seconds
+        if now == 90 * 60:
+            with host.ledger.transaction(write=True) as db:
+                requests.note_change(db)
+        host.live.camera = "phone" if 180 <= now / 60 < 300 else None
+        return now > 301 * 60
+
+    keep_awake(host, wait)
+    due = {1: True, 59: True, 62: False, 91: True, 149: True, 152: False, 181: True, 299: True}
+    assert ({minute: awake[minute] for minute in due}, wakepy.modecount()) == (due, 0)
 
 
 def flattened(table, prefix=""):

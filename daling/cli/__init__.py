@@ -73,5 +73,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"daling: A library cannot be loaded: {str(error).rstrip('.')}.{advice}", file=sys.stderr)
         return 1
     except OSError as error:
-        print(f"daling: {error.strerror or error}", file=sys.stderr)
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"daling: {place}{error.strerror or error}", file=sys.stderr)
         return 1

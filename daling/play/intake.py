@@ -1,7 +1,9 @@
 """Turns photos into a draft. Each is read alone, so that each can be retaken or removed alone."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from secrets import token_hex
@@ -55,26 +57,33 @@ class Recognised:
 
 
 def recognise(
-    files: Sequence[Path | bytes], networks: Networks | None = None, with_large: bool = False
+    files: Sequence[Path | bytes],
+    networks: Networks | None = None,
+    with_large: bool = False,
+    turns: Executor | None = None,
 ) -> list[Recognised]:
-    """The slow part, which is done outside any transaction. Raises `PhotoError` if no file opens."""
+    """The slow part, which is done outside any transaction. Raises `PhotoError` if no file opens.
+
+    Each photo is handed to `turns` only when the last is read, so that others' photos can come between.
+    """
     limits.check_photo_count(len(files))
-    found, errors = [], []
-    for file in files:
-        try:
-            with memory_errors_named():
-                found.append(_recognise_one(file, networks or load_networks(), with_large))
-        except PhotoError as error:
-            found.append(Recognised(Snapshot("", fault=error.cause)))
-            errors.append(PhotoError(error.cause, str(error)))  # its traceback would hold on to the pixels
+    read = partial(_recognise_one, networks=networks or load_networks(), with_large=with_large)
+    found = [turns.submit(read, file).result() if turns else read(file) for file in files]
+    errors = [one for one in found if isinstance(one, PhotoError)]
     if len(errors) == len(files):
         raise errors[0]
-    return found
+    return [
+        Recognised(Snapshot("", fault=one.cause)) if isinstance(one, PhotoError) else one for one in found
+    ]
 
 
-def _recognise_one(file: Path | bytes, networks: Networks, with_large: bool) -> Recognised:
-    [photo] = open_photos([file])
-    return recognised(photo, examine_round([photo], networks), with_large)
+def _recognise_one(file: Path | bytes, networks: Networks, with_large: bool) -> Recognised | PhotoError:
+    try:
+        with memory_errors_named():
+            [photo] = open_photos([file])
+            return recognised(photo, examine_round([photo], networks), with_large)
+    except PhotoError as error:
+        return PhotoError(error.cause, str(error))  # Its traceback would hold on to the pixels.
 
 
 def recognised(photo: Photo, examination: Examination, with_large: bool) -> Recognised:

@@ -1,6 +1,7 @@
 """This machine's addresses, ranked by how likely a phone is to reach them. Listing them sends nothing."""
 
 import re
+import socket
 from enum import IntEnum
 from ipaddress import IPv4Address
 
@@ -39,12 +40,22 @@ def own_addresses() -> list[str]:
     ranked = []
     for adapter in ifaddr.get_adapters():
         for address in (IPv4Address(ip.ip) for ip in adapter.ips if ip.is_IPv4):
-            if address.is_loopback or address.is_link_local:
+            if address.is_loopback or address.is_link_local or not _can_be_bound(str(address)):
                 continue
             # A machine is the ".1" of a network that it made itself, as for its virtual machines.
             is_gateway = address.packed[-1] == 1
             ranked.append((_kind_of(adapter.nice_name), is_gateway, not address.is_private, str(address)))
     return [address for *_, address in sorted(ranked)] or [LOOPBACK]
+
+
+def _can_be_bound(address: str) -> bool:
+    """Windows lists an adapter that is disconnected, with the last address that it had."""
+    with socket.socket() as probe:
+        try:
+            probe.bind((address, 0))
+        except OSError:
+            return False
+    return True
 
 
 def _kind_of(name: str) -> _Kind:

@@ -1,7 +1,8 @@
 """Puts the two screens and the guard together, as the arguments of one `st.App`."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,11 +17,15 @@ from daling.phone.page import page_routes
 from daling.phone.routes import SAMPLE, Routes
 from daling.play import intake
 from daling.play.live.table import LiveTable
+from daling.server.awake import kept_awake
 from daling.server.guard import Guard
 from daling.server.host import Host
 from daling.server.joining import Invitation
 from daling.server.landing import Landing
 from vision.internal import Networks, load_networks
+
+# So many can wait for their turns together. Any more wait for one of them to end.
+_MOST_UPLOADS = 16
 
 
 class StartError(Exception):
@@ -33,14 +38,25 @@ def app_arguments(
     flags: Mapping[str, str] | None = None,
     models: Path | None = None,
     dataset: Path | None = None,
+    on_start: Callable[[], None] = lambda: None,
 ) -> dict[str, Any]:
     ledger = Ledger(data or data_folder())
     # One photo at a time: each already uses every core, and a queue keeps memory flat.
-    reader = ThreadPoolExecutor(1)
-    networks = reader.submit(_tried_networks, models).result()
-    dataset, live = dataset or ledger.path.with_name("dataset"), LiveTable(ledger, reader, networks)
-    host = Host(ledger, reader, invitation, flags or {}, networks, dataset, live)
+    turns = ThreadPoolExecutor(1)
+    networks = turns.submit(_tried_networks, models).result()
+    dataset, live = dataset or ledger.path.with_name("dataset"), LiveTable(ledger, turns, networks)
+    host = Host(
+        ledger, ThreadPoolExecutor(_MOST_UPLOADS), turns, invitation, flags or {}, networks, dataset, live
+    )
+
+    @asynccontextmanager
+    async def lifespan(_: object) -> AsyncIterator[None]:
+        on_start()
+        with kept_awake(host):
+            yield
+
     return {
+        "lifespan": lifespan,
         "script_path": partial(draw_app, host),
         "routes": [TILE_ROUTE, *LiveRoutes(host).table(), *page_routes(invitation), *Routes(host).table()],
         "middleware": [Middleware(Guard, invitation), Middleware(Landing)],

@@ -16,7 +16,8 @@ from vision.internal import Networks
 @dataclass(frozen=True)
 class Host:
     ledger: Ledger
-    reader: Executor  # reads photos, one job at a time
+    reader: Executor  # sees each upload through, side by side with the others
+    turns: Executor  # reads one photo or frame at a time, in the order in which they were handed in
     invitation: Invitation | None  # None while only this machine may connect
     flags: Mapping[str, str]  # that the app was started with
     networks: Networks
@@ -30,4 +31,4 @@ class Host:
 
     def recognise(self, files: Sequence[Path | bytes]) -> list[intake.Recognised]:
         """A job for `reader`."""
-        return intake.recognise(files, self.networks, collecting.is_on(self.ledger))
+        return intake.recognise(files, self.networks, collecting.is_on(self.ledger), self.turns)

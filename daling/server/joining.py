@@ -20,9 +20,8 @@ class Invitation:
     phone_has_joined: bool = False
 
     def addresses(self) -> list[str]:
-        """The one in the QR code comes first."""
-        chosen = [self.chosen_address] if self.chosen_address else []
-        return chosen + [address for address in own_addresses() if address not in chosen]
+        """The one in the QR code comes first. A pick lapses when the laptop leaves that network."""
+        return sorted(own_addresses(), key=lambda address: address != self.chosen_address)
 
     def links(self) -> list[str]:
         sites = [self.public_url] if self.public_url else [self._site(one) for one in self.addresses()]

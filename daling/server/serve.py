@@ -3,8 +3,6 @@
 import sys
 import webbrowser
 from argparse import Namespace
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 from threading import Timer
 
@@ -41,7 +39,16 @@ def _run(options: Namespace) -> None:
         wanted = options.port or _PORTS[0]
         raise StartError(f"port {wanted} is in use or not allowed. Choose another with --port.")
     invitation = _invitation(options, data, port)
-    arguments = app_arguments(data, invitation, _flags(options), options.models, options.dataset)
+    try:
+        data.mkdir(parents=True, exist_ok=True)
+        settings = _settings(options, data, invitation) | {"server.address": listens_on, "server.port": port}
+        if invitation:
+            invitation.key.current()
+    except OSError as error:
+        reason = "it is a file" if data.is_file() else error.strerror
+        raise StartError(
+            f"the data folder {data} cannot be used: {reason}. Choose another with --data."
+        ) from None
 
     def link() -> str:
         return invitation.laptop_link() if invitation else f"{_scheme(options)}://{LOOPBACK}:{port}/"
@@ -51,22 +58,22 @@ def _run(options: Namespace) -> None:
         print(invitation.for_terminal() if invitation else "To play from a phone, start it with --lan.")
         sys.stdout.flush()
 
-    @asynccontextmanager
-    async def lifespan(_: object) -> AsyncIterator[None]:
+    def open_browser() -> None:
         if not options.no_browser:
             Timer(_BROWSER_DELAY_SECONDS, webbrowser.open, [link()]).start()
-        yield
 
     def invite_anew() -> None:
         assert invitation
         invitation.phone_has_joined = False
         announce()
 
+    arguments = app_arguments(
+        data, invitation, _flags(options), options.models, options.dataset, open_browser
+    )
     announce()
     if invitation:
         invitation.key.on_renewal = invite_anew
-    settings = _settings(options, data, invitation) | {"server.address": listens_on, "server.port": port}
-    st.App(**arguments, lifespan=lifespan).run(config=settings)
+    st.App(**arguments).run(config=settings)
 
 
 def _flags(options: Namespace) -> dict[str, str]:

@@ -44,10 +44,10 @@ class View:
 
 class LiveTable:
     def __init__(
-        self, ledger: Ledger, reader: Executor, networks: Networks, clock: Callable[[], float] = monotonic
+        self, ledger: Ledger, turns: Executor, networks: Networks, clock: Callable[[], float] = monotonic
     ) -> None:
         self.announcer, self.view = Announcer(ledger, clock), View()
-        self._ledger, self._reader, self._clock = ledger, reader, clock
+        self._ledger, self._turns, self._clock = ledger, turns, clock
         self._watcher = Watcher(networks, [], seats_from_first_round=False)
         self._busy = Lock()
         self._camera, self._heard_at = "", -inf
@@ -126,7 +126,7 @@ class LiveTable:
         is_due = self._watcher.glance(self._clock(), small.pixels()) and has_players
         sight = self.view.sight
         if is_due and detailed:
-            sight = self._reader.submit(self._watcher.look, Photo(detailed)).result()
+            sight = self._turns.submit(self._watcher.look, Photo(detailed)).result()
             self._act_on(sight)
         width, height = np.divide(small.size, max(small.size))
         self.view = View(
