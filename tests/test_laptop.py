@@ -4,12 +4,17 @@ import re
 
 import cv2
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
+from daling.laptop.keypad import Keypad, PressKey
 from daling.ledger import drafts, games
 from daling.ledger.file import Ledger
+from daling.play.actions import Begin, EditDraft, perform
+from daling.play.edits import EnterTile
+from daling.refusal import RefusalError
 from daling.server.key import Key
-from scorer import settle
+from scorer import Tile, settle
 from tests import browsing
 from tests.examples import ROUND, dealt, photo_of, photos_by_seat
 from tests.laptop import laptops
@@ -146,3 +151,56 @@ def test_inspect_shows_each_tile_and_group_and_records_nothing(browser, server):
         expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text("First look")
         laptop.is_accessible()
     assert counts(server) == {"drafts": 0, "rounds": 0}
+
+
+def test_tiles_that_are_clicked_in_quickly_all_count_and_a_double_click_counts_once(browser, server):
+    with laptops(browser, server.url) as visit:
+        laptop = visit()
+        laptop.page.get_by_role("button", name="Enter by tapping").dblclick(delay=30)
+        laptop.shows("two tiles")
+        laid = [*ROUND.table, *ROUND.players[0].tiles]
+        keys = [laptop.page.locator(f".st-key-keypad img[alt='{tile}']").bounding_box() for tile in laid]
+        for key in keys:
+            laptop.page.mouse.click(key["x"] + key["width"] / 2, key["y"] + key["height"] / 2)
+            laptop.page.wait_for_timeout(120)
+        expect(laptop.page.locator("[class*=st-key-piece] img:visible")).to_have_count(len(laid))
+    with Ledger(server.folder).transaction() as db:
+        [draft] = drafts.open_drafts(db)
+    assert [piece.tile for piece in [*draft.sheet.table, *draft.sheet.hands[0].pieces]] == laid
+
+
+def test_the_keypad_does_not_overrule_another_screen(tmp_path):
+    with Ledger(tmp_path).transaction(write=True) as db:
+        draft = drafts.load_draft(db, perform(db, Begin()).draft)
+        press = PressKey(Keypad(draft.id, draft.revision, draft.revision), EnterTile(Tile(6, 6)))
+        for _ in range(2):
+            perform(db, press)
+        perform(db, EditDraft(draft.id, draft.revision + 2, EnterTile(Tile(2, 1))))
+        with pytest.raises(RefusalError):
+            perform(db, press)
+
+
+def test_an_uploads_error_is_in_view_from_the_foot_of_the_page(browser, server):
+    with laptops(browser, server.url) as visit:
+        laptop = visit(height=600).upload(photo_of()).shows("takes all 50")
+        laptop.click_on(laptop.page.locator("summary", has_text="Add a photo"))
+        laptop.page.locator(".st-key-language-choice").scroll_into_view_if_needed()
+        laptop.upload(b"%PDF", within="[class*=st-key-upload-another]").shows("This is not a picture")
+        expect(laptop.page.get_by_text("This is not a picture")).to_be_in_viewport(ratio=1)
+        expect(laptop.page.locator(".st-key-payout")).not_to_be_in_viewport(ratio=1)
+
+
+def test_unsaved_labels_outlast_a_look_at_another_photo(browser, server):
+    with laptops(browser, server.url) as visit:
+        laptop = visit("/inspect").upload(photo_of()).shows("Tiles: 14.")
+        page = laptop.click_on(laptop.page.get_by_text("Correct the labels", exact=True)).page
+        outlines = page.locator(".editor polygon")
+        outlines.first.click()
+        page.keyboard.press("Delete")
+        laptop.idle().click("Try a sample").shows("changes that are not saved")
+        expect(outlines).not_to_have_count(13)
+        laptop.click("Go back to them")
+        expect(outlines).to_have_count(13)
+        laptop.click("Save to the dataset").shows("dataset: 1.").click("Try a sample")
+        expect(outlines).not_to_have_count(13)
+        expect(page.get_by_text("changes that are not saved")).to_have_count(0)

@@ -1,6 +1,9 @@
 """The live view in Chromium, whose camera plays a rendered film."""
 
 import json
+import random
+import re
+import time
 from contextlib import contextmanager
 from itertools import chain
 
@@ -276,3 +279,47 @@ def test_the_view_outlives_the_players_whose_seats_were_named(server, view, chan
     assert not phone.go(view).tap(change).refused
     camera.send("state")
     assert "Ann" not in camera.state["parts"]["marks"]
+
+
+def test_a_random_walk_of_the_live_view_beside_a_phone_meets_no_fault(server):
+    """`Camera` and `Phone` fail on any answer but 200."""
+    rng, phone, camera = random.Random(1), Phone(server), Camera(server)
+
+    def begin():
+        if '"new-game"' in phone.go("more").screen["html"]:
+            phone.tap("new-game")
+        phone.add_players("Ann", "Bo")
+        camera.tap("start")
+        camera.film("shown")
+        for x, y in stills().seats:
+            camera.tap("seat", player=camera.state["seating"] or 1, x=x, y=y)
+        for _ in range(6):
+            camera.film("shown")
+            time.sleep(0.1)  # A table is read only once it has been still for a while.
+
+    def tap_any(html, send):
+        if taps := re.findall(r"data-tap='([^']*)'", html):
+            send(json.dumps({"name": rng.choice(["Cy", "Di"])} | json.loads(rng.choice(taps))))
+
+    def on_the_phone():
+        phone.go(rng.choice(["play", "players", "more", "score"]))
+        tap_any(phone.screen["html"], lambda tap: phone.send("tap", tap))
+
+    def on_the_view():
+        camera.send("state")
+        tap_any("".join(camera.state["parts"].values()), lambda tap: camera.send("tap", tap))
+
+    steps = [
+        *[on_the_phone, on_the_view] * 3,
+        lambda: camera.film(rng.choice(["shown", "covered", "regrouped"])),
+        lambda: camera.tap(rng.choice(["start", "stop", "stop-countdown", "answer"])),
+        lambda: camera.tap("swap", one=rng.randrange(20), other=rng.randrange(20)),
+    ]
+    results = 0
+    for _ in range(4):
+        begin()
+        results += "takes all" in camera.state["parts"]["result"]
+        for _ in range(50):
+            rng.choice(steps)()
+            camera.send("state")
+    assert results

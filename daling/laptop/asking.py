@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from daling.laptop import photos, pictures
+from daling.laptop.keypad import Keypad, PressKey
 from daling.laptop.markdown import plain, tiles
 from daling.laptop.visit import Visit
 from daling.ledger.drafts import Draft
 from daling.play.actions import EditDraft
-from daling.play.edits import SheetEdit
+from daling.play.edits import EnterTile, SheetEdit
 from daling.play.lineup import AddNewcomer, LineupEdit
 from daling.play.prompts import Answer, Matter, Prompt
 from daling.score.names import LONGEST_NAME
@@ -32,9 +33,13 @@ class Asker:
         return f"{self.place}-{name}-{self.draft.id}-{self.draft.revision}"
 
     def ask(self, prompt: Prompt, unfolded: bool = False) -> None:
-        self._show_subject(prompt)
-        self._offer_photo(prompt)
-        self.buttons(prompt.answers, "answer", first_is_primary=prompt.matter is Matter.OWNER)
+        if prompt.matter is Matter.ENTRY:
+            self._keypad(prompt.answers)  # First, so that it stays put as the tiles add up.
+            self._show_subject(prompt)
+        else:
+            self._show_subject(prompt)
+            self._offer_photo(prompt)
+            self.buttons(prompt.answers, "answer", first_is_primary=prompt.matter is Matter.OWNER)
         if prompt.others:
             with (
                 st.container() if unfolded else st.expander(plain(prompt.others_label), key=self.key("more"))
@@ -61,6 +66,22 @@ class Asker:
                     on_click=self.edit,
                     args=(answer.edit,),
                     wrap=True,
+                )
+
+    def _keypad(self, answers: Sequence[Answer]) -> None:
+        """Its keys last from tile to tile, since Streamlit drops a click on a widget that has gone."""
+        memory, draft = self.visit.memory, self.draft
+        if not (memory.keypad and memory.keypad.is_for(draft)):
+            memory.keypad = Keypad(draft.id, draft.revision, draft.revision)
+        with st.container(horizontal=True, gap="xsmall", key="keypad"):
+            for number, answer in enumerate(answers):
+                assert isinstance(answer.edit, EnterTile)
+                key = f"key-{number}-{draft.id}-{memory.keypad.first_revision}"
+                st.button(
+                    tiles(*answer.groups),
+                    f"used-up-{key}" if answer.used_up else key,
+                    on_click=self.visit.act,
+                    args=(PressKey(memory.keypad, answer.edit),),
                 )
 
     def _show_subject(self, prompt: Prompt) -> None:

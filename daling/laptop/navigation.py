@@ -23,6 +23,18 @@ PAGES: dict[str, Callable[[Visit], None]] = {
 _LANGUAGE_WIDTH = 200  # pixels
 _STYLE = Path(__file__).with_name("style.css")
 _ICON = Path(__file__).parents[1] / "phone/static/icon.svg"
+# Only the browser knows where a click fell, so it drops the second half of a double one, as the phone does.
+_DOUBLE_CLICKS = """
+export default async function () {
+  const { isSecondHalf } = await import(`${location.origin}/table/double-tap.js`);
+  window.dropSecondHalf ??= (event) => {
+    const button = event.target.closest?.("[data-testid^=stBaseButton]");
+    const dataset = button?.closest(".st-key-keypad") ? { repeat: "" } : {};
+    if (button && isSecondHalf(event, { dataset })) event.stopPropagation();
+  };
+  addEventListener("click", dropSecondHalf, { capture: true });
+}
+"""
 
 
 def draw_app(host: Host) -> None:
@@ -38,6 +50,7 @@ def draw_app(host: Host) -> None:
     except RefusalError as refusal:
         visit.show_refusal(refusal)
     _footer(visit)
+    st.components.v2.component("double_clicks", js=_DOUBLE_CLICKS)(key="double-clicks")
     if host.live.camera:
         live.countdown(visit)
 

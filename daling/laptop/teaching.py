@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from daling.laptop.visit import Visit
+from daling.laptop.visit import Unsaved, Visit
 from daling.ledger import large_photos
 from daling.play import collecting
 from daling.play.labelling import BadLabelError, Worksheet, photos_in
@@ -22,8 +22,13 @@ _EDITOR = {
 }
 
 
-def label_editor(visit: Visit, worksheet: Worksheet) -> None:
+def label_editor(visit: Visit, worksheet: Worksheet, reopen: Callable[[], None]) -> None:
     """The browser holds the changes until Save, since a rerun for each drag would be slow."""
+    unsaved = visit.memory.unsaved
+
+    def on_change() -> None:
+        unsaved[worksheet.id] = Unsaved(worksheet.name, reopen)
+
     editor = st.components.v2.component(
         "label_editor", html=_EDITOR["html"], css=_EDITOR["css"], js=_EDITOR["js"]
     )
@@ -35,10 +40,30 @@ def label_editor(visit: Visit, worksheet: Worksheet) -> None:
         "words": visit.words.catalogue["labels"],
     }
     st.markdown(visit.say("teach.how"))
-    result = editor(key=f"labels-{worksheet.id}", data=data, on_saved_change=lambda: None)
+    result = editor(
+        key=f"labels-{worksheet.id}", data=data, on_saved_change=lambda: None, on_changed_change=on_change
+    )
     if result.saved is not None:
         worksheet.save(visit.host.dataset, result.saved)
+        unsaved.pop(worksheet.id, None)
         st.toast(visit.say("teach.saved", tiles=len(result.saved)))
+
+
+def unsaved_work(visit: Visit, on_show: Worksheet | None) -> None:
+    """The way back to each photo that was left with changes."""
+    unsaved = visit.memory.unsaved
+
+    def discard(worksheet: str) -> None:
+        unsaved.pop(worksheet, None)
+
+    for worksheet, left in list(unsaved.items()):
+        if not (on_show and on_show.id == worksheet):
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                st.markdown(f"**{visit.say('teach.unsaved', name=left.name)}**")
+                st.button(visit.say("teach.go_back"), f"reopen-{worksheet}", on_click=left.reopen)
+                st.button(
+                    visit.say("draft.discard"), f"drop-{worksheet}", on_click=discard, args=(worksheet,)
+                )
 
 
 def dataset_section(visit: Visit, open_photo: Callable[[Path], None]) -> None:

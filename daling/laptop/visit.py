@@ -1,12 +1,13 @@
 """What every page is given: the ledger, the words of this browser's language, and a way to act."""
 
-import time
+from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import streamlit as st
 
 from daling.language import Words
+from daling.laptop.keypad import Keypad
 from daling.laptop.markdown import plain
 from daling.ledger import drafts, requests
 from daling.play.actions import Action, perform
@@ -15,7 +16,6 @@ from daling.refusal import RefusalError
 from daling.server.host import Host
 from daling.sheet import Slot, Snapshot
 
-_DOUBLE_CLICK_SECONDS = 0.5
 _FOLLOW_SECONDS = 0.5
 
 
@@ -28,6 +28,14 @@ class Panel:
     gap: Slot | None = None
 
 
+@dataclass(frozen=True)
+class Unsaved:
+    """A photo whose labels were changed in the editor, which still holds those changes."""
+
+    name: str
+    reopen: Callable[[], None]
+
+
 @dataclass
 class Memory:
     """What one browser tab keeps between reruns. A refresh wipes it, so nothing here must be needed.
@@ -37,10 +45,11 @@ class Memory:
 
     outcome: Outcome | None = None  # of the last action, until Settle has moved to it
     refusal: RefusalError | None = None
-    acted_at: float = 0
+    keypad: Keypad | None = None
     panel: Panel | None = None
     reading: Future[AtDraft] | None = None
     uploads: int = 0  # part of each uploader's key, so that counting one empties them all
+    unsaved: dict[str, Unsaved] = field(default_factory=dict)  # by worksheet
 
 
 @dataclass(frozen=True)
@@ -55,10 +64,7 @@ class Visit:
 
     def act(self, action: Action) -> None:
         """A button's callback, so it runs once a click, however many reruns follow."""
-        now = time.monotonic()
-        if now - self.memory.acted_at < _DOUBLE_CLICK_SECONDS:
-            return  # The second click would land on whatever the first has drawn there.
-        self.memory.acted_at, self.memory.panel = now, None
+        self.memory.panel = None
         try:
             with self.host.ledger.transaction(write=True) as db:
                 outcome = perform(db, action)

@@ -37,12 +37,13 @@ class Editor {
     this.extent = [photo.naturalWidth, photo.naturalHeight];
     const inPixels = (corner) => corner.map((share, axis) => share * this.extent[axis]);
     this.tiles = data.tiles.map((tile) => ({ ...tile, corners: tile.corners.map(inPixels) }));
-    Object.assign(this, { chosen: null, history: [], zoom: 1, firstDigit: null });
+    Object.assign(this, { chosen: null, history: [], zoom: 1, firstDigit: null, isUnsaved: false });
   }
 
   // Streamlit may rebuild the page round the editor, or change its language.
-  attach(root, data, save) {
-    Object.assign(this, { data, save, find: (selector) => root.querySelector(selector) });
+  attach(root, data, tell) {
+    const hadFocus = root.activeElement?.matches("polygon");
+    Object.assign(this, { data, tell, find: (selector) => root.querySelector(selector) });
     this.svg = this.find("svg");
     const [width, height] = this.extent;
     this.svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
@@ -56,7 +57,7 @@ class Editor {
     }
     this.svg.onpointerdown = (event) => this.beginDrag(event);
     this.find(".editor").onkeydown = (event) => this.press(event);
-    this.draw();
+    this.draw(hadFocus);
   }
 
   faceButton(face) {
@@ -73,6 +74,13 @@ class Editor {
 
   remember() {
     this.history.push(structuredClone(this.tiles));
+    this.noteChange();
+  }
+
+  // Only the first change since a save is told, since each telling reruns the page.
+  noteChange() {
+    if (!this.isUnsaved) this.tell("changed", true);
+    this.isUnsaved = true;
   }
 
   name(face) {
@@ -99,9 +107,11 @@ class Editor {
       this.chosen = null;
     } else if (action === "undo") {
       [this.tiles, this.chosen] = [this.history.pop(), null];
+      this.noteChange();
     } else if (action === "save") {
       const asShares = (corner) => corner.map((value, axis) => value / this.extent[axis]);
-      this.save(this.tiles.map(({ face, corners }) => ({ face, corners: corners.map(asShares) })));
+      this.isUnsaved = false;
+      this.tell("saved", this.tiles.map(({ face, corners }) => ({ face, corners: corners.map(asShares) })));
     } else {
       this.zoomBy(action === "closer" ? 1.5 : 1 / 1.5);
     }
@@ -243,7 +253,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const photo = new Image();
   photo.onload = () => {
     if (!editors.has(data.id)) editors.set(data.id, new Editor(data, photo));
-    editors.get(data.id).attach(parentElement, data, (tiles) => setTriggerValue("saved", tiles));
+    editors.get(data.id).attach(parentElement, data, setTriggerValue);
   };
   photo.src = data.photo;
 }

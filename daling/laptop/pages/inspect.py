@@ -47,7 +47,7 @@ class Inspected:
 def draw(visit: Visit) -> None:
     def start(file: Path | bytes, name: str) -> None:
         # The job is kept, so a rerun finds its result and reads nothing again.
-        st.session_state["inspecting"] = visit.host.reader.submit(_inspect, file, name, visit.host.networks)
+        st.session_state["inspecting"] = visit.host.turns.submit(_inspect, file, name, visit.host.networks)
 
     def on_upload(widget: str) -> None:
         name = Path(getattr(st.session_state[widget], "name", "")).stem
@@ -63,18 +63,24 @@ def draw(visit: Visit) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.file_uploader(visit.say("inspect.photo"), key=widget, on_change=on_upload, args=(widget,))
         st.button(visit.say("play.sample"), on_click=start, args=(SAMPLE, SAMPLE.stem), size="large")
+    above, on_show = st.container(), None
     if "inspecting" in st.session_state:
         with teaching.faults_shown(visit):
-            _photo(visit)
+            on_show = _photo(visit)
+    with above:
+        teaching.unsaved_work(visit, on_show)
     teaching.dataset_section(visit, open_from_dataset)
 
 
-def _photo(visit: Visit) -> None:
+def _photo(visit: Visit) -> Worksheet:
+    job = st.session_state["inspecting"]
     with st.spinner(visit.say("connection.reading")):
-        inspected: Inspected = st.session_state["inspecting"].result()
+        inspected: Inspected = job.result()
     if st.toggle(visit.say("teach.correct"), key="correcting"):
-        teaching.label_editor(visit, inspected.worksheet)
-        return
+        teaching.label_editor(
+            visit, inspected.worksheet, lambda: st.session_state.update(inspecting=job, correcting=True)
+        )
+        return inspected.worksheet
 
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -88,6 +94,7 @@ def _photo(visit: Visit) -> None:
         _doubts(visit, inspected.inspection.examination.reading)
     _finds(visit, finds)
     _groups(visit, inspected.inspection)
+    return inspected.worksheet
 
 
 def _inspect(file: Path | bytes, name: str, networks: Networks) -> Inspected:

@@ -12,7 +12,7 @@ from daling.refusal import RefusalError
 def draw(visit: Visit) -> None:
     memory = visit.memory
     # One container, however many notices it holds, so that what follows keeps its place and its state.
-    notices = st.container()
+    notices = st.container(key="notices")
     with notices:
         photos.finish_reading(visit)
         visit.follow_other_screens()
