@@ -121,21 +121,25 @@ def test_a_plain_address_says_why_it_has_no_live_view_and_bad_requests_change_no
 
 
 @contextmanager
-def counting_down(browser, server, tmp_path, script=""):
-    """Gives a phone whose camera has just announced the worked example, and a way to open other pages."""
+def counting_down(browser, server, tmp_path, script="", beside=None):
+    """Gives a phone whose camera has just announced the worked example, and a low window at `beside`."""
     (tmp_path / "camera.mjpeg").write_bytes(stills().shown[1])
     Phone(server).add_players("Ann", "Bo")
     with (
         with_a_camera(browser, tmp_path / "camera.mjpeg") as filming,
         browsing.watched_pages(filming) as open_page,
     ):
+        other = open_page(viewport={"width": 1000, "height": 500})
+        if beside:  # First, so that none of the countdown goes on loading it.
+            other.goto(server.url + beside)
+            other.wait_for_selector("h1")
         page = open_page(permissions=["camera"], viewport={"width": 390, "height": 664})
         page.add_init_script(script)
         page.goto(f"{server.url}/table/live")
         page.get_by_role("button", name="20 s").click()
         name_the_seats(page, dict(zip(["Ann", "Bo"], stills().seats, strict=True)))
         expect(page.locator("#payout")).to_contain_text("Bo takes all 50", timeout=120_000)
-        yield page, open_page
+        yield page, other
 
 
 def live_state(server):
@@ -177,9 +181,7 @@ def test_stop_is_in_view_and_sent_again_and_the_reasons_leave_the_camera_on(brow
 
 
 def test_stop_is_in_view_on_the_laptop(browser, server, tmp_path):
-    with counting_down(browser, server, tmp_path) as (_, open_page):
-        page = open_page(viewport={"width": 1366, "height": 500})
-        page.goto(f"{server.url}/display")
+    with counting_down(browser, server, tmp_path, beside="/display") as (_, page):
         stop = page.get_by_role("button", name="Stop", exact=True)
         expect(stop).to_be_in_viewport(ratio=1)
         stop.click()
@@ -233,7 +235,7 @@ def test_an_iphone_that_only_follows_asks_for_a_tap_and_then_speaks(browser, ser
         page = open_page()
         page.add_init_script(IPHONES_VOICE)
         page.goto(f"{server.url}/table/live")
-        page.get_by_role("button", name="Turn sound on").click()
+        page.get_by_role("button", name="Sound on").click()
         expect(page.get_by_role("button", name="Mute")).to_have_attribute("aria-pressed", "false")
         camera = Camera(server)
         camera.take_seats()
