@@ -1,6 +1,7 @@
 """A ledger with no server, for tests that are about neither HTTP nor how a round is entered."""
 
 import json
+import os
 import sqlite3
 from contextlib import closing
 from uuid import uuid4
@@ -14,6 +15,8 @@ from daling.refusal import RefusalError
 from daling.score import regulars
 from tests.examples import sheet_of
 from tests.serving import Phone
+
+LOW_STAKES = {"stake-1": "1", "stake-2": "2", "stake-3": "3", "fee": "0", "tie": "groups"}
 
 
 def record(folder, played, *names, guessed=()):
@@ -52,3 +55,13 @@ class LocalPhone(Phone):
 def execute(path, statement):
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
         return db.execute(statement).fetchall()
+
+
+def damage(folder, statement, *values):
+    """As a failing disk would do it, with no regard for constraints."""
+    path = folder / "ledger.sqlite3"
+    before = path.stat().st_mtime_ns
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.execute("PRAGMA ignore_check_constraints = ON")
+        assert db.execute(statement, values).rowcount
+    os.utime(path, ns=(before, before + 10**9))  # A file's clock may not have ticked since the last write.

@@ -21,9 +21,10 @@ from pathlib import Path
 import pytest
 
 from daling.language import words_in
-from daling.ledger import drafts, games, requests, results, rounds
+from daling.ledger import drafts, games, requests, results
 from daling.ledger.file import Ledger
 from daling.phone import taps
+from daling.score.balances import balances_in
 from scorer import settle
 from tests.examples import dealt, sheet_of
 from tests.ledgers import execute
@@ -96,7 +97,7 @@ class Evening:
         stored = [row[0] for row in execute(self.ledger.path, "SELECT id FROM rounds ORDER BY number")]
         assert stored in (self.confirmed, self.confirmed + self.waiting[:1])
         with self.ledger.transaction() as db:
-            balance = rounds.balances_after(db, games.load_game(db), len(stored))[1]
+            balance = balances_in(db, games.load_game(db))[1]
             in_standings = sum(tally.chips for tally in results.tallies(db) if tally.name == "Ann")
         assert balance == in_standings == sum(self.due[draft] for draft in stored)
 
@@ -172,6 +173,6 @@ def test_an_upgrade_that_is_ended_abruptly_leaves_the_old_ledger_or_the_new(tmp_
         assert contents(path) == new
         assert execute(path, "PRAGMA integrity_check") == [("ok",)]
         copies = [one for one in folder.iterdir() if one.name.startswith("ledger-format-1")]
-        assert copies and all(contents(copy) == old for copy in copies)
+        assert [contents(copy) for copy in copies] == [old]
 
     assert (outcomes, in_mid_write > 10) == ({False, True}, True)

@@ -1,7 +1,6 @@
 """Nothing is lost."""
 
 import json
-import re
 import shutil
 import sqlite3
 import time
@@ -75,7 +74,7 @@ def test_a_version_2_ledger_opens_whole(tmp_path):
     assert phone.tap("undo").doubts != ["missing-tile"]
     assert phone.go("play").tap("recover").id == discarded
     with phone.ledger.transaction() as db:
-        assert [game.hints for game in games.all_games(db)] == [False, True]
+        assert [games.load_game(db, game).hints for game in (2, 1)] == [False, True]
     for query in ("SELECT id, jpeg FROM photos", "SELECT id, jpeg, finds, covered FROM large_photos"):
         assert execute(path, query) == execute(VERSION_2, query) != []
 
@@ -90,7 +89,9 @@ def test_the_migrations_to_version_2_still_make_the_tables_of_its_fixture(tmp_pa
     assert execute(tmp_path / "made", query) == execute(VERSION_2, query)
 
 
-@pytest.mark.parametrize(("last_step", "version"), [("SELECT 1", 3), ("SELECT * FROM absent", 1)])
+@pytest.mark.parametrize(
+    ("last_step", "version"), [("SELECT 1", len(schema.MIGRATIONS) + 1), ("SELECT * FROM absent", 1)]
+)
 def test_a_migration_runs_whole_or_not_at_all(ledger_file, last_step, version):
     schema.MIGRATIONS.append(["CREATE TABLE later (x)", last_step])
     try:
@@ -120,46 +121,6 @@ def test_the_copy_is_the_old_ledger_and_replaces_no_other(ledger_file):
         assert execute(copy, query) == execute(VERSION_1, query)
 
 
-@pytest.mark.parametrize("migrated", [False, True])
-@pytest.mark.parametrize(
-    "damage",
-    [
-        "UPDATE rounds SET sheet = replace(sheet, '4:3', '4:7')",
-        "UPDATE rounds SET sheet = replace(sheet, '4:3', '5:2')",
-        "UPDATE rounds SET sheet = replace(sheet, 'corners', 'cornets')",
-        "UPDATE rounds SET sheet = '[]'",
-        "UPDATE rounds SET net = '[[1, \"x\"], [2, 25]]'",
-        "UPDATE rounds SET net = '[[1, -25], [9, 25]]'",
-        "UPDATE rounds SET rules = replace(rules, '15', '0')",
-        "UPDATE drafts SET sheet = replace(sheet, '6:6', '6:0')",
-        "UPDATE players SET name = CAST(x'ff' AS TEXT)",
-    ],
-)
-def test_a_damaged_value_inside_a_row_is_named_as_damage(ledger_file, damage, migrated):
-    screens = Screens(Ledger(ledger_file.parent), None, "")
-    if migrated:
-        screens.stamp()
-    execute(ledger_file, damage)
-    before = ledger_file.read_bytes()
-    drawn = screens.draw("view=play" if "drafts" in damage else "view=score", words_in("en"))
-    part = {"rounds": "round [13]", "drafts": "an unfinished round", "players": "a player or a house rule"}
-    assert re.search(f"{part[damage.split()[1]]} of game 1 is damaged", drawn["html"])
-    assert ledger_file.read_bytes() == before
-
-
-def test_one_damaged_round_is_named_and_the_rest_upgrade_once_its_game_is_taken_out(tmp_path):
-    path = Path(shutil.copy(RELEASE_1, tmp_path))
-    execute(path, "UPDATE rounds SET sheet = '{}' WHERE game = 1")
-    before, screens = path.read_bytes(), Screens(Ledger(tmp_path), None, "")
-    assert "round 1 of game 1 is damaged" in screens.draw("view=score", words_in("en"))["html"]
-    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
-
-    manual = (Path(__file__).parents[1] / "docs/ledger.md").read_text("utf-8")
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(re.search("```sql\n(.*?)```", manual, re.S)[1])
-    assert "4 rounds" in screens.draw("view=score", words_in("en"))["html"]
-
-
 def test_a_failed_upgrade_is_not_tried_again_by_every_request(ledger_file, monkeypatch):
     tries, ledger = [], Ledger(ledger_file.parent)
 
@@ -177,6 +138,19 @@ def test_a_failed_upgrade_is_not_tried_again_by_every_request(ledger_file, monke
     monkeypatch.setattr("daling.ledger.file.time", SimpleNamespace(monotonic=lambda: later))
     with ledger.transaction() as db:
         assert games.load_game(db).rounds == 3
+
+
+def test_an_upgrade_that_fails_at_its_last_step_leaves_no_copy_behind(ledger_file, monkeypatch):
+    # A deferred constraint makes COMMIT itself fail, as a full disk would.
+    late = "CREATE TABLE late (game REFERENCES games DEFERRABLE INITIALLY DEFERRED)"
+    monkeypatch.setattr(
+        "daling.ledger.file.MIGRATIONS", [*schema.MIGRATIONS, [late, "INSERT INTO late VALUES (9)"]]
+    )
+    for _ in range(3):
+        with pytest.raises(RefusalError), Ledger(ledger_file.parent).transaction():
+            pass
+    assert list(ledger_file.parent.iterdir()) == [ledger_file]
+    assert ledger_file.read_bytes() == VERSION_1.read_bytes()
 
 
 def all_time(folder):
@@ -240,15 +214,14 @@ def test_too_old_an_sqlite_is_named_and_not_taken_for_damage(ledger_file, monkey
     ("spoil", "message"),
     [
         (lambda path: execute(path, "PRAGMA user_version = 99"), "newer version"),
-        (lambda path: execute(path, "PRAGMA application_id = 7"), "is damaged"),
-        (lambda path: path.write_bytes(path.read_bytes()[:20_000]), "is damaged"),
+        (lambda path: execute(path, "PRAGMA application_id = 7"), "too damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:20_000]), "too damaged"),
         (
             lambda path: path.write_bytes(path.read_bytes()[:8192].ljust(path.stat().st_size, b"x")),
-            "is damaged",
+            "too damaged",
         ),
-        (lambda path: path.write_text("my notes\n" * 50), "is damaged"),
-        (lambda path: path.write_text("x"), "is damaged"),
-        (lambda path: path.write_bytes(path.read_bytes().replace(b'{"stakes"', b'?"stakes"')), "is damaged"),
+        (lambda path: path.write_text("my notes\n" * 50), "too damaged"),
+        (lambda path: path.write_text("x"), "too damaged"),
     ],
 )
 def test_a_ledger_that_cannot_be_understood_is_left_as_it_was(ledger_file, spoil, message):

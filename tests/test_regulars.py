@@ -12,7 +12,7 @@ from daling.play.live.recording import open_question
 from daling.play.review import Review
 from scorer import parse_round
 from tests.examples import ONE_WINNER, ROUND, TIED, dealt, sheet_of
-from tests.ledgers import LocalPhone, execute, record
+from tests.ledgers import LOW_STAKES, LocalPhone, execute, record
 
 
 @pytest.fixture
@@ -130,9 +130,8 @@ def test_stakes_and_wins_count_only_for_confirmed_owners_and_follow_corrections(
     assert "only a guess" not in phone.text
 
 
-def test_the_stakes_have_a_preset_that_the_next_game_keeps(phone):
-    assert phone.go("players").tap("set-stakes", {"stakes": [0]}).refused == "bad-rules"
-    new_game(phone.tap("set-stakes", stakes=[1, 2, 3]))
+def test_the_next_game_keeps_the_stakes(phone):
+    new_game(phone.go("players").tap("set-rules", LOW_STAKES))
     assert phone.enter(ROUND).chips() == {"Player 1": -6, "Player 2": 6}
 
 
@@ -161,4 +160,143 @@ def test_export_names_a_missing_or_damaged_ledger_and_makes_none(daling, saved, 
     assert not list(tmp_path.iterdir())
     saved("my notes\n" * 50, "ledger.sqlite3")
     done = daling("export", "--data", tmp_path)
-    assert (done.status, done.out, "is damaged" in done.err) == (1, "", True)
+    assert (done.status, done.out, "too damaged" in done.err) == (1, "", True)
+
+
+def all_rows(folder):
+    tables = ("players", "rounds", "payments", "draft_steps")
+    rows = {table: execute(folder / "ledger.sqlite3", f"SELECT * FROM {table}") for table in tables}
+    return rows | {"drafts": execute(folder / "ledger.sqlite3", "SELECT sheet FROM drafts")}
+
+
+@pytest.fixture
+def duplicated(tmp_path, phone):
+    """Bo lost 25 to Ann. Bob won 50, and has been paid 10 of them by Bo. He also played an earlier game."""
+    record(tmp_path, ROUND, "Bob", "Di")
+    new_game(phone)
+    record(tmp_path, ROUND, "Bo", "Ann")
+    won = record(tmp_path, ONE_WINNER, "Ann", "Bob", "Cy")
+    phone.go("players").tap("set-status", player=3, status="left")
+    phone.go("score").tap("set-paying", paying="score")
+    phone.tap("note-payment", {"payer": "3", "payee": "5", "chips": "10"})
+    return won
+
+
+def test_undoing_a_merge_puts_every_row_back_payments_included(tmp_path, phone, duplicated):
+    phone.enter(dealt(3)).go("draft", id=phone.id, hand=0).tap("give", hand=0, player=5)
+    before = all_rows(tmp_path)
+    assert "1 payment between the two does not count" in phone.go("person", id="Bob", into="Bo").text
+    assert "Bob was merged into Bo" in phone.tap("merge-person").text
+    assert standings(phone) == {"Di": 25, "Ann": 0, "Bo": 0, "Cy": -25}
+    assert "Already paid" not in phone.go("score").text
+    assert "Bob was merged" not in phone.go("regulars").tap("undo-merge").text
+    assert all_rows(tmp_path) == before
+    assert "Bo paid Bob 10 chips" in phone.go("score").text
+
+
+def test_a_merge_is_undone_after_further_rounds_changes_and_a_new_name(tmp_path, phone, duplicated):
+    phone.go("person", id="Bob", into="Bo").tap("merge-person")
+    record(tmp_path, ROUND, "Cy", "Bo")
+    phone.go("round", id=duplicated).tap("void").tap("restore")
+    phone.go("person", id="Bo").tap("rename-person", {"name": "Bohdan"}).add_players("Bob")
+    assert phone.go("regulars").tap("undo-merge").refused == "name-reused"
+    phone.go("players").tap("remove-player").go("regulars").tap("undo-merge")
+    assert standings(phone) == {"Bob": 25, "Di": 25, "Ann": 0, "Bohdan": 0, "Cy": -50}
+    assert "Bob takes all 75" in phone.go("round", id=duplicated).text
+
+
+def test_merges_of_the_same_players_are_undone_the_latest_first(tmp_path, phone, duplicated):
+    new_game(phone)
+    record(tmp_path, ROUND, "Robert", "Di")
+    before = all_rows(tmp_path)
+    for name, into in (("Bob", "Bo"), ("Bo", "Robert")):
+        phone.go("person", id=name, into=into).tap("merge-person")
+    assert phone.send("tap", '{"do": "undo-merge", "merge": 1}').refused == "stale"
+    phone.tap("undo-merge").tap("undo-merge")
+    assert all_rows(tmp_path) == before
+
+
+def test_a_name_that_has_chips_cannot_be_cleared(tmp_path, phone):
+    record(tmp_path, ROUND, "Ann", "Bo")
+    phone.add_players("Cy").go("players")
+    assert "Bo has played in this game" in phone.tap("rename", {"name-2": " "}).text
+    assert not phone.tap("rename", {"name-3": ""}).refused
+    assert standings(phone) == {"Bo": 25, "Ann": -25}
+
+
+@pytest.mark.parametrize("way_out", ["undo", "discard", "discard-all", "sit-out"])
+def test_a_newcomer_whose_round_is_not_recorded_with_them_leaves_no_trace(phone, way_out):
+    phone.add_players("Ann", "Bo").tap("begin")
+    draft = phone.enter(ONE_WINNER).tap("add-newcomer", {"name": "Cy"}).id
+    if way_out == "sit-out":
+        phone.go("draft", id=draft, lineup=1).tap("sit-out", player=3).tap("remove-hand", hand=2)
+        assert not phone.tap("give").tap("record").refused
+    else:
+        (phone.go("play") if way_out == "discard-all" else phone).tap(way_out)
+    assert "Cy" not in phone.go("players").screen["html"] + phone.go("regulars").text
+
+
+@pytest.mark.parametrize("added_meanwhile", [[], ["cy"]])
+def test_a_newcomer_comes_back_with_their_discarded_round(phone, added_meanwhile):
+    phone.add_players("Ann", "Bo").enter(ONE_WINNER).tap("add-newcomer", {"name": "Cy"}).tap("give", player=3)
+    phone.tap("discard").add_players(*added_meanwhile).tap("recover").tap("record")
+    assert {name.lower(): chips for name, chips in phone.balances().items()} == {
+        "ann": -25,
+        "bo": -25,
+        "cy": 50,
+    }
+
+
+def test_the_same_players_again_keeps_one_who_only_sat_out(tmp_path, phone):
+    record(tmp_path, dealt(1, 5), *"ABCDE")
+    phone.add_players("F", "G").go("players").tap("set-status", player=1, status="out")
+    phone.tap("set-status", player=2, status="left").tap("set-status", player=7, status="left")
+    assert "Playing: A, C, D, E, and F" in new_game(phone).tap("same-players").text
+
+    record(tmp_path, dealt(2, 5), *"ACDEF")
+    phone.add_players("B").go("players").tap("set-status", player=8, status="out")
+    assert "again: A, C, D, E, F, and B" in new_game(phone).text
+    assert "Playing: C, D, E, F, and B" in phone.tap("same-players").text
+    assert phone.go("players").offered("set-status", player=14)["player"] == 14
+
+
+@pytest.mark.parametrize(("answer", "gain"), [("keep-rules", 25), ("take-new-rules", 6)])
+def test_an_unrecorded_round_asks_before_it_takes_new_stakes(phone, answer, gain):
+    draft = phone.enter(ROUND).id
+    phone.go("players").tap("set-rules", LOW_STAKES).go("draft", id=draft)
+    assert (phone.tap("record").refused, phone.doubts) == ("not-ready", ["house-rules"])
+    assert "The new ones: Stakes 1, 2, 3; fee 0. The old ones: Stakes 3, 7, 15; fee 0." in phone.text
+    assert phone.tap(answer).tap("undo").doubts == ["house-rules"]
+    assert phone.tap(answer).tap("record").balances() == {"Player 1": -gain, "Player 2": gain}
+
+
+def test_the_csv_marks_guessed_owners_and_gives_each_rounds_stakes(tmp_path, phone, daling):
+    record(tmp_path, ONE_WINNER, "Ann", "Bo", "Cy", guessed=[0, 2])
+    phone.go("players").tap("set-rules", LOW_STAKES | {"fee": "1"})
+    record(tmp_path, ROUND, "Ann", "Bo")
+    rows = csv.DictReader(io.StringIO(daling("export", "--data", tmp_path).out))
+    columns = ("player", "owner", "stake_one", "stake_two", "stake_three", "fee")
+    assert [" ".join(row[column] for column in columns) for row in rows] == [
+        "Ann guessed 3 7 15 0",
+        "Bo confirmed 3 7 15 0",
+        "Cy guessed 3 7 15 0",
+        "Ann confirmed 1 2 3 1",
+        "Bo confirmed 1 2 3 1",
+        "the house  1 2 3 1",
+    ]
+
+
+def test_payments_are_exported(tmp_path, phone, daling):
+    record(tmp_path, ROUND, "=Ann", "Bo")
+    phone.go("score").tap("set-paying", paying="score").tap("mark-paid", {"chips": "10"})
+    [row] = csv.DictReader(io.StringIO(daling("export", "--data", tmp_path, "--payments").out[1:]))
+    assert row.items() >= {"game": "1", "payer": "'=Ann", "payee": "Bo", "chips": "10"}.items()
+    line = json.loads(daling("export", "--data", tmp_path, "--payments", "--format", "jsonl").out)
+    assert line == {
+        "game": 1,
+        "game_name": "",
+        "paid": row["paid"],
+        "payer": "=Ann",
+        "payee": "Bo",
+        "chips": 10,
+    }

@@ -45,6 +45,8 @@ def test_a_released_ledger_serves_its_exports_and_photos(tmp_path, release, phot
         for name in ("1.csv", "2.csv", "1.jsonl", "2.jsonl"):
             export = request(server.port, "GET", f"/api/export/{name}").body.decode()
             assert_says_all(export, release / f"game-{name}")
+        payments = request(server.port, "GET", "/api/export/1.csv?payments").body.splitlines()
+        assert len(payments) - 1 == (2 if release is RELEASE_1_1 else 0)
         for photo, jpeg in photos:
             assert request(server.port, "GET", f"/api/photo/{photo}").body == jpeg
 

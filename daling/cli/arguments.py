@@ -166,12 +166,14 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     export = command(
         "export",
         "print the rounds of every game",
-        "example:\n  daling export > games.csv\n\nexit status: 0 done, 1 no usable score file, 2 wrong usage",
+        "example:\n  daling export > games.csv\n\n"
+        "exit status: 0 done, 1 the score file is missing or something in it is damaged, 2 wrong usage",
     )
     export.add_argument(
         "--data", type=Path, metavar="DIR", help="where games are kept; default: your data folder"
     )
     export.add_argument("--format", choices=["csv", "jsonl"], default="csv", help="default: csv")
+    export.add_argument("--payments", action="store_true", help="print the payments instead of the rounds")
 
     _add_teaching_commands(command)
 

@@ -1,8 +1,8 @@
 """The JSON inside the ledger's rows. Every key is spelt out here, so renaming a field changes no file."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, TypeVar
@@ -39,29 +39,20 @@ class DamagedError(Exception):
     """A row holds a value that the app never writes."""
 
 
-class DamagedPartError(DamagedError):
-    def __init__(self, part: str, game: object, number: object) -> None:
-        super().__init__(part, game, number)
-        self.part, self.game, self.number = part, game, number
-
-
 @contextmanager
 def decoding() -> Iterator[None]:
     """Whatever goes wrong in reading a row is damage."""
     try:
         yield
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise DamagedError from error
 
 
-@contextmanager
-def reading(part: str, game: object, number: object = "") -> Iterator[None]:
-    """As `decoding`, but the error says where: `part` is "game", "round" or "draft"."""
-    try:
-        with decoding():
-            yield
-    except DamagedError as error:
-        raise DamagedPartError(part, game, number) from error
+def readable(decode: Callable[[Any], T], value: object) -> T | None:
+    """None if the value is damaged."""
+    with suppress(DamagedError), decoding():
+        return decode(value)
+    return None
 
 
 def checked(kind: type[T], value: object) -> T:
@@ -92,10 +83,10 @@ def encode_chips(chips: Chips) -> str:
 
 
 def decode_chips(text: str) -> Chips:
-    return _chips(json.loads(text))
+    return chips_from(json.loads(text))
 
 
-def _chips(pairs: Any) -> Chips:
+def chips_from(pairs: Any) -> Chips:
     return {checked(int, player): checked(int, amount) for player, amount in pairs}
 
 
@@ -104,7 +95,7 @@ def encode_states(states: list[State]) -> str:
 
 
 def decode_states(text: str) -> list[State]:
-    return [State(Event(saved["event"]), _chips(saved["chips"])) for saved in json.loads(text)]
+    return [State(Event(saved["event"]), chips_from(saved["chips"])) for saved in json.loads(text)]
 
 
 def encode_sheet(sheet: Sheet) -> str:

@@ -1,17 +1,20 @@
 """Opens the ledger, one transaction at a time, and never writes to a file that it does not understand."""
 
+import filecmp
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 import platformdirs
 
-from daling.ledger import drafts, games, rounds
-from daling.ledger.codec import DamagedError, DamagedPartError
+from daling.ledger import salvage, set_aside
+from daling.ledger.checking import check_rows
+from daling.ledger.codec import DamagedError
 from daling.ledger.schema import APPLICATION_ID, MIGRATIONS, OLDEST_SQLITE
 from daling.refusal import RefusalError
 
@@ -28,8 +31,14 @@ _RETRY_SECONDS = 30
 
 class _Failure(NamedTuple):
     error: Exception
-    modified: int  # the file's time, as the failure left it
+    stamp: object  # the file's, as the failure left it
     retry_at: float
+
+
+class Copy(NamedTuple):
+    db: sqlite3.Connection  # to a private database, which is gone once this is closed
+    is_whole: bool  # False if the file has bad pages
+    bad_tables: list[str]
 
 
 def data_folder() -> Path:
@@ -39,47 +48,83 @@ def data_folder() -> Path:
 class Ledger:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "ledger.sqlite3"
-        self._prepared = False
+        self._checked: object = None  # the file's stamp as this object last left it
+        self._writers: set[sqlite3.Connection] = set()
+        self._met_damage = False
+        self._preparing = Lock()
         self._failure: _Failure | None = None
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
-        """Commits on leaving, durably; on any error the file stays as it was."""
+        """Commits on leaving, durably; on any error none of it is kept.
+
+        The file is checked first, if this is its first use or something else has changed it.
+        """
+        with self._refusing():
+            if not self._checked:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            # `db` rolls back on an error. Closing would not, while a traceback holds one of its cursors.
+            with closing(_connect(self.path)) as db, db:
+                if not self._is_checked():
+                    with self._preparing:
+                        if not self._is_checked():
+                            self._prepare_unless_it_just_failed(db)
+                with self._noting_damage(), self._writing(db) if write else nullcontext():
+                    db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                    yield db
+                    db.execute("COMMIT")
+
+    def readable_copy(self) -> Copy:
+        """All that can be read but the photos, upgraded and checked. The file itself is not written to."""
+        with self._refusing(), closing(_connect(self.path)) as db:
+            db.execute("PRAGMA writable_schema = ON")  # or SQLite reads nothing of a file that was cut short
+            return self._copy_of(db, leaving_out=("photos", "large_photos"))
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             found, needed = (".".join(map(str, one)) for one in (sqlite3.sqlite_version_info, OLDEST_SQLITE))
             raise RefusalError("old-sqlite", found=found, needed=needed)
         try:
-            if not self._prepared:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-            # `db` rolls back on an error. Closing would not, while a traceback holds one of its cursors.
-            with closing(self._connect()) as db, db:
-                if self._version(db) < len(MIGRATIONS) or not self._prepared:
-                    self._prepare_unless_it_just_failed(db)
-                db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                yield db
-                db.execute("COMMIT")
-        except DamagedPartError as error:
-            where = {"game": error.game, "number": error.number}
-            raise RefusalError(f"ledger-damaged-{error.part}", path=self.path, **where) from error
-        except (DamagedError, UnicodeDecodeError) as error:
-            raise RefusalError("ledger-damaged", path=self.path) from error
-        except (sqlite3.DatabaseError, OSError) as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            raise RefusalError(_REASONS.get(code, "ledger-unavailable"), path=self.path) from error
+            yield
+        except (DamagedError, UnicodeDecodeError, sqlite3.DatabaseError, OSError) as error:
+            raise RefusalError(_reason(error), path=self.path) from error
 
-    def _connect(self) -> sqlite3.Connection:
-        db = sqlite3.connect(self.path, timeout=15, isolation_level=None)
-        db.row_factory = sqlite3.Row
-        db.text_factory = bytes.decode  # so that broken text raises an error that says so
-        db.execute("PRAGMA foreign_keys = ON")
-        return db
+    @contextmanager
+    def _noting_damage(self) -> Iterator[None]:
+        """For damage that came with no change of the file's time, as from a failing disk."""
+        try:
+            yield
+        except (DamagedError, sqlite3.DatabaseError) as error:
+            if _reason(error) != "ledger-damaged":
+                raise
+            self._checked, self._met_damage = None, True
+            raise RefusalError("ledger-damaged-part", path=self.path) from error
+
+    @contextmanager
+    def _writing(self, db: sqlite3.Connection) -> Iterator[None]:
+        self._writers.add(db)
+        try:
+            yield
+            self._checked = self._checked and self._stamp()
+        finally:
+            self._writers.remove(db)
+
+    def _stamp(self) -> object:
+        status = self.path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+
+    def _is_checked(self) -> bool:
+        # While another thread writes, the change is our own.
+        return bool(self._checked and (self._writers or self._stamp() == self._checked))
 
     def _version(self, db: sqlite3.Connection) -> int:
         version, owner, tables = db.execute(
             "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master) "
             "FROM pragma_user_version, pragma_application_id"
         ).fetchone()
-        if tables and owner != APPLICATION_ID:
+        # SQLite takes a file of one byte for an empty database, and would write over it.
+        if (tables and owner != APPLICATION_ID) or 0 < self.path.stat().st_size < _HEADER_BYTES:
             raise DamagedError
         if version > len(MIGRATIONS):
             raise RefusalError("ledger-newer", path=self.path)
@@ -88,51 +133,95 @@ class Ledger:
     def _prepare_unless_it_just_failed(self, db: sqlite3.Connection) -> None:
         """An upgrade copies and reads the whole file, and every open screen asks twice a second."""
         failure = self._failure
-        if (
-            failure
-            and failure.modified == self.path.stat().st_mtime_ns
-            and time.monotonic() < failure.retry_at
-        ):
+        if failure and failure.stamp == self._stamp() and time.monotonic() < failure.retry_at:
             raise failure.error.with_traceback(None)
         try:
             self._prepare(db)
         except Exception as error:
             db.rollback()
-            self._failure = _Failure(error, self.path.stat().st_mtime_ns, time.monotonic() + _RETRY_SECONDS)
+            self._failure = _Failure(error, self._stamp(), time.monotonic() + _RETRY_SECONDS)
             raise
 
     def _prepare(self, db: sqlite3.Connection) -> None:
-        # SQLite takes a file of one byte for an empty database, and would write over it.
-        too_short = 0 < self.path.stat().st_size < _HEADER_BYTES
-        if too_short or db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-            raise DamagedError
+        self._version(db)
+        if not salvage.is_whole(db):
+            self._rebuild(db)
         db.execute("BEGIN IMMEDIATE")
         version = self._version(db)
-        if 0 < version < len(MIGRATIONS):
-            with self._keeping_a_copy(version):
-                _migrate(db, version)
-                _read_everything(db)
-        else:
+        with self._keeping_a_copy(f"format-{version}") if 0 < version < len(MIGRATIONS) else nullcontext():
             _migrate(db, version)
-        games.ensure_a_game(db)
-        db.execute("COMMIT")
+            check_rows(db, thorough=self._met_damage)
+            db.execute("COMMIT")
         _shrink_from_now_on(db)
-        self._prepared = True
+        self._checked, self._met_damage = self._stamp(), False
+
+    def _rebuild(self, db: sqlite3.Connection) -> None:
+        """Put all that can be read in the place of a file with bad pages, and keep that file beside it."""
+        with closing(self._copy_of(db).db) as copy, self._keeping_a_copy("damaged") as kept:
+            set_aside.keep(copy, set_aside.Part.FILE, None, {"file": kept.name})
+            copy.backup(db)
+
+    def _copy_of(self, db: sqlite3.Connection, leaving_out: Collection[str] = ()) -> Copy:
+        with ExitStack() as on_failure:
+            copy = on_failure.enter_context(closing(_connect("")))
+            version, is_whole = self._version(db), salvage.is_whole(db)
+            # Rows come as they are. `check_rows` deals with any that breaks a constraint.
+            copy.executescript("PRAGMA foreign_keys = OFF; PRAGMA ignore_check_constraints = ON; BEGIN")
+            db.execute("BEGIN")
+            losses = salvage.copy_rows(db, copy, leaving_out)
+            db.rollback()
+            if not is_whole and not copy.execute("SELECT 1 FROM games UNION SELECT 1 FROM rounds").fetchone():
+                raise DamagedError
+            copy.commit()
+            copy.executescript("PRAGMA foreign_keys = ON; BEGIN")
+            _migrate(copy, version)
+            check_rows(copy, thorough=True, last_rounds=losses.last_rounds)
+            copy.execute("COMMIT")
+            on_failure.pop_all()
+        return Copy(copy, is_whole, losses.tables)
 
     @contextmanager
-    def _keeping_a_copy(self, version: int) -> Iterator[None]:
+    def _keeping_a_copy(self, label: str) -> Iterator[Path]:
         """Copies the file as it is now. The copy stays only if the block succeeds, and replaces no other."""
         unfinished = self.path.with_suffix(".copying")
         unfinished.unlink(missing_ok=True)
-        try:
-            with closing(self._connect()) as source, closing(sqlite3.connect(unfinished)) as copy:
+        with ExitStack() as on_failure:
+            on_failure.callback(unfinished.unlink, missing_ok=True)
+            with closing(_connect(self.path)) as source, closing(sqlite3.connect(unfinished)) as copy:
                 source.backup(copy)
-            yield
-            stems = (f"ledger-format-{version}" + (f"-{number}" if number > 1 else "") for number in count(1))
+            stems = (f"ledger-{label}" + (f"-{number}" if number > 1 else "") for number in count(1))
             paths = (self.path.with_stem(stem) for stem in stems)
-            unfinished.rename(next(path for path in paths if not path.exists()))
-        finally:
-            unfinished.unlink(missing_ok=True)
+            # A try that was cut short may have left this very copy.
+            kept = next(
+                one for one in paths if not one.exists() or filecmp.cmp(one, unfinished, shallow=False)
+            )
+            if not kept.exists():
+                on_failure.callback(kept.unlink, missing_ok=True)
+            unfinished.replace(kept)
+            yield kept
+            on_failure.pop_all()
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=15, isolation_level=None)
+    db.row_factory = sqlite3.Row
+    db.text_factory = _text
+    db.execute("PRAGMA foreign_keys = ON")
+    return db
+
+
+def _text(stored: bytes) -> str | bytes:
+    """Broken text stays bytes, so that the rest of its row can be read."""
+    try:
+        return stored.decode()
+    except UnicodeDecodeError:
+        return stored
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, DamagedError | UnicodeDecodeError):  # The latter is from a table's definition.
+        return "ledger-damaged"
+    return _REASONS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "ledger-unavailable")
 
 
 def _migrate(db: sqlite3.Connection, version: int) -> None:
@@ -152,11 +241,3 @@ def _shrink_from_now_on(db: sqlite3.Connection) -> None:
         with suppress(sqlite3.OperationalError):
             db.execute("PRAGMA auto_vacuum = FULL")
             db.execute("VACUUM")
-
-
-def _read_everything(db: sqlite3.Connection) -> None:
-    """Raises if any row is damaged, while the migration can still be rolled back."""
-    for game in games.all_games(db):
-        for _ in rounds.rounds_between(db, game, 1, game.rounds):
-            pass
-    drafts.open_drafts(db)

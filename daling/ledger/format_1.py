@@ -2,19 +2,18 @@
 
 import json
 from collections import defaultdict
-from sqlite3 import Connection, Row
+from contextlib import suppress
+from sqlite3 import Connection, IntegrityError, Row
 
-from daling.ledger import results
 from daling.ledger.codec import (
     Chips,
     DamagedError,
     Event,
     State,
     decode_chips,
-    decode_rules,
+    decoding,
     encode_sheet,
     encode_states,
-    reading,
 )
 from daling.ledger.games import MOST_MEMBERS
 from daling.likeness import likeness
@@ -30,12 +29,11 @@ _SAME_TILES_ACCEPTED = "again after "
 
 
 def rewrite_rows(db: Connection) -> None:
-    for round_id, game, number in db.execute("SELECT id, game, number FROM rounds").fetchall():
-        with reading("round", game, number):
-            _rewrite_round(db, db.execute("SELECT * FROM rounds WHERE id = ?", [round_id]).fetchone())
-    for draft_id, game in db.execute("SELECT id, game FROM drafts").fetchall():
-        with reading("draft", game):
-            _rewrite_draft(db, db.execute("SELECT * FROM drafts WHERE id = ?", [draft_id]).fetchone())
+    """A damaged row stays as it is, and is set aside once the upgrade is through."""
+    for table, rewrite in (("rounds", _rewrite_round), ("drafts", _rewrite_draft)):
+        for [rowid] in db.execute(f"SELECT rowid FROM {table}").fetchall():
+            with suppress(DamagedError, IntegrityError), decoding():
+                rewrite(db, db.execute(f"SELECT * FROM {table} WHERE rowid = ?", [rowid]).fetchone())
     _match_names(db)
 
 
@@ -46,7 +44,6 @@ def _rewrite_round(db: Connection, row: Row) -> None:
         "UPDATE rounds SET sheet = ?, states = ? WHERE id = ?",
         [encode_sheet(sheet), encode_states(states), row["id"]],
     )
-    results.store(db, row["game"], row["number"], sheet, decode_rules(row["rules"]), states[-1].chips)
 
 
 def _rewrite_draft(db: Connection, row: Row) -> None:
@@ -67,11 +64,9 @@ def _match_names(db: Connection) -> None:
     Format 1 let Ann and ann share a game. That shows them to be two people, so their names stay.
     """
     alike = defaultdict[str, list[tuple[int, str]]](list)
-    for [game] in db.execute("SELECT id FROM games ORDER BY id").fetchall():
-        with reading("game", game):
-            for [name] in db.execute("SELECT name FROM players WHERE game = ?", [game]).fetchall():
-                if likeness(name):
-                    alike[likeness(name)].append((game, name))
+    for game, name in db.execute("SELECT game, name FROM players ORDER BY game, number").fetchall():
+        if isinstance(name, str) and likeness(name):
+            alike[likeness(name)].append((game, name))
     for appearances in alike.values():
         spelling_by_game = dict(appearances)
         if len(spelling_by_game) == len(appearances):

@@ -6,13 +6,19 @@ from datetime import datetime
 from enum import Enum
 from sqlite3 import Connection, Row
 
-from daling.ledger.codec import DamagedError, checked, decode_rules, encode_rules, reading
+from daling.ledger.codec import DamagedError, checked, decode_rules, decoding, encode_rules
 from daling.refusal import RefusalError
 from scorer import HouseRules
 from scorer.rounds import is_name
 
 # Settling up in the fewest transfers tries every subset of the players.
 MOST_MEMBERS = 12
+
+# A round that is set aside keeps its number, so that it can be entered again in its place.
+_LAST_ROUND = """SELECT max(number) FROM (
+    SELECT max(number) AS number FROM rounds WHERE game = ?1
+    UNION SELECT number FROM set_aside WHERE game = ?1 AND part = 'round'
+)"""
 
 
 class Status(Enum):
@@ -50,6 +56,9 @@ class Game:
     def playing(self) -> list[int]:
         return [member.id for member in self.members if member.status is Status.PLAYING]
 
+    def find_member(self, player: int | None) -> Member | None:
+        return next((member for member in self.members if member.id == player), None)
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -71,8 +80,8 @@ def load_game(db: Connection, game: int | None = None) -> Game:
     ).fetchone()
     if not row:
         raise RefusalError("gone")
-    [rounds] = db.execute("SELECT max(number) FROM rounds WHERE game = ?", [row["id"]]).fetchone()
-    with reading("game", row["id"]):
+    [rounds] = db.execute(_LAST_ROUND, [row["id"]]).fetchone()
+    with decoding():
         players = db.execute("SELECT * FROM players WHERE game = ? ORDER BY number", [row["id"]]).fetchall()
         return Game(
             id=row["id"],
@@ -99,12 +108,6 @@ def check_players(db: Connection, game: int, players: Iterable[int | None]) -> N
     members = {member for [member] in db.execute("SELECT id FROM players WHERE game = ?", [game])}
     if not set(players) <= members | {None}:
         raise DamagedError
-
-
-def all_games(db: Connection) -> list[Game]:
-    return [
-        load_game(db, game) for [game] in db.execute("SELECT id FROM games ORDER BY opened DESC").fetchall()
-    ]
 
 
 def played_games(db: Connection) -> list[Heading]:
@@ -138,10 +141,11 @@ def start_game(db: Connection, after: Game | None = None) -> None:
 
 
 def drop_empty_games(db: Connection) -> None:
-    """Delete the past games that have no round, and no draft that could become one."""
+    """Delete the past games that have no round, and nothing that could become one."""
     db.execute(
         "DELETE FROM games WHERE opened < (SELECT max(opened) FROM games) "
         "AND NOT EXISTS (SELECT 1 FROM rounds WHERE game = games.id) "
+        "AND NOT EXISTS (SELECT 1 FROM set_aside WHERE game = games.id AND NOT discarded) "
         "AND id NOT IN (SELECT game FROM drafts UNION SELECT game FROM draft_steps)"
     )
 
@@ -178,13 +182,17 @@ def set_hints(db: Connection, game: Game, hints: bool) -> None:
     db.execute("UPDATE games SET hints = ? WHERE id = ?", [hints, game.id])
 
 
-def add_member(db: Connection, game: Game, name: str = "", status: Status = Status.PLAYING) -> int:
-    count, last = db.execute("SELECT count(*), max(number) FROM players WHERE game = ?", [game.id]).fetchone()
-    if count >= MOST_MEMBERS:
+def add_member(
+    db: Connection, game: Game, name: str = "", status: Status = Status.PLAYING, former: Member | None = None
+) -> int:
+    """A `former` member gets their id back, and their number too if it is still free."""
+    numbers = [number for [number] in db.execute("SELECT number FROM players WHERE game = ?", [game.id])]
+    if len(numbers) >= MOST_MEMBERS:
         raise RefusalError("too-many-players")
+    number = former.number if former and former.number not in numbers else max(numbers, default=0) + 1
     db.execute(
-        "INSERT INTO players (game, number, name, status) VALUES (?, ?, ?, ?)",
-        [game.id, (last or 0) + 1, name, status.value],
+        "INSERT INTO players (id, game, number, name, status) VALUES (?, ?, ?, ?, ?)",
+        [former and former.id, game.id, number, name, status.value],
     )
     [member] = db.execute("SELECT last_insert_rowid()").fetchone()
     _revise(db, game)

@@ -25,8 +25,13 @@ def find(db: Connection, photo_id: str) -> LargePhoto | None:
     if not row:
         return None
     with decoding():
-        covered = [tuple((x, y) for x, y in corners) for corners in json.loads(row["covered"])]
-        return LargePhoto(checked(bytes, row["jpeg"]), checked(int, row["finds"]), covered)
+        return LargePhoto(
+            checked(bytes, row["jpeg"]), checked(int, row["finds"]), decode_covered(row["covered"])
+        )
+
+
+def decode_covered(text: str) -> list[tuple[Point, ...]]:
+    return [tuple((x, y) for x, y in corners) for corners in json.loads(text)]
 
 
 def rounds_with_one(db: Connection) -> list[str]:

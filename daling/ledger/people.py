@@ -2,9 +2,9 @@
 
 from sqlite3 import Connection
 
-from daling.ledger import drafts, games, payments, rounds
+from daling.ledger import drafts, games, payments, rounds, set_aside
 from daling.ledger.codec import checked
-from daling.ledger.games import Game, Member, Status
+from daling.ledger.games import Game
 from daling.refusal import RefusalError
 
 
@@ -15,39 +15,33 @@ def known_names(db: Connection) -> list[str]:
 
 
 def rename(db: Connection, old: str, new: str) -> None:
-    """In every game. If `new` is someone's already, the two become one person."""
-    if old == new:
-        return
-    shared = db.execute(
-        "SELECT game FROM players WHERE name = ? INTERSECT SELECT game FROM players WHERE name = ?",
-        [old, new],
-    )
-    for [game_id] in shared.fetchall():
-        game = games.load_game(db, game_id)
-        members = {member.name: member for member in game.members}
-        _absorb(db, game, members[old], members[new])
-    db.execute(
-        "UPDATE games SET revision = revision + 1 WHERE id IN (SELECT game FROM players WHERE name = ?)",
-        [old],
-    )
-    db.execute("UPDATE players SET name = ? WHERE name = ?", [new, old])
+    """In every game. `new` is nobody else's: see `merges.merge` for that."""
+    rename_players(db, players_called(db, old), old, new)
+    db.execute("UPDATE merges SET kept = ? WHERE kept = ?", [new, old])
+
+
+def players_called(db: Connection, name: str) -> list[int]:
+    return [player for [player] in db.execute("SELECT id FROM players WHERE name = ?", [name]).fetchall()]
+
+
+def rename_players(db: Connection, players: list[int], old: str, new: str) -> None:
+    """Those of them who are still called `old`."""
+    for player in players:
+        for [game] in db.execute(
+            "SELECT game FROM players WHERE id = ? AND name = ?", [player, old]
+        ).fetchall():
+            games.rename_member(db, games.load_game(db, game), player, new)
+
+
+def with_a_past(db: Connection, game: Game) -> set[int]:
+    """The members whom a payment or a round names, even one that is set aside."""
+    parties = {party for one in payments.payments_in(db, game) for party in (one.payer, one.payee)}
+    awaited = {player for one in set_aside.listed(db) if one.game == game.id for player in one.players}
+    return (rounds.players_with_rounds(db, game) | parties | awaited) & {one.id for one in game.members}
 
 
 def remove_member(db: Connection, game: Game, member: int) -> None:
-    if any(member in recorded.ever_paid for recorded in rounds.rounds_between(db, game, 1, game.rounds)):
+    if member in with_a_past(db, game):
         raise RefusalError("has-rounds")
-    drafts.replace_player(db, game, member, None)
+    drafts.replace_player(db, game.id, member, None)
     games.delete_member(db, game, member)
-
-
-def _absorb(db: Connection, game: Game, duplicate: Member, kept: Member) -> None:
-    """One person was entered twice in one game. All that was the duplicate's goes to the other."""
-    for recorded in rounds.rounds_between(db, game, 1, game.rounds):
-        if duplicate.id in recorded.net and kept.id in recorded.net:
-            raise RefusalError("played-together", name=duplicate.name, other=kept.name)
-    rounds.replace_player(db, game, duplicate.id, kept.id)
-    payments.replace_player(db, game, duplicate.id, kept.id)
-    drafts.replace_player(db, game, duplicate.id, kept.id)
-    if duplicate.status is Status.PLAYING:
-        games.set_status(db, game, kept.id, Status.PLAYING)
-    games.delete_member(db, game, duplicate.id)

@@ -1,59 +1,56 @@
-"""What each hand came to, kept apart from its round so that the standings need read no tiles."""
+"""What the rounds that count add up to. Nothing here is stored, and no tiles are read."""
 
+import json
 from dataclasses import dataclass
+from functools import cache
 from sqlite3 import Connection
 
-from daling.ledger.codec import Chips, checked
-from daling.sheet import Sheet
-from scorer import HouseRules, settle
+from daling.ledger.codec import Chips, checked, decode_chips, decoding
+from daling.ledger.games import Game
 
 
-@dataclass(frozen=True)
+@dataclass
 class Tally:
     """One player's totals over one game. `stakes` and `absolutes` count only confirmed hands."""
 
     game: int
     player: int
     name: str
-    chips: int
-    rounds: int
-    stakes: int
-    absolutes: int
-    guessed_stakes: int
-
-
-def store(db: Connection, game: int, number: int, sheet: Sheet, rules: HouseRules, counted: Chips) -> None:
-    """Replace a round's results. A voided round counts for nothing, and so has none."""
-    db.execute("DELETE FROM results WHERE game = ? AND number = ?", [game, number])
-    settlement = settle(sheet.to_round(rules))
-    # The chips stand as they were stored. A new calculation says who took what only if it agrees.
-    agrees = settlement.net == tuple(counted.values())
-    for seat, (player, chips) in enumerate(counted.items()):
-        stakes = settlement.takers.count(seat) if agrees else 0
-        absolute = agrees and settlement.absolute.winner == seat
-        db.execute(
-            "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [game, player, number, chips, stakes, absolute, sheet.hands[seat].guessed],
-        )
-
-
-_TALLIES = """
-    SELECT totals.game, player, name, chips, rounds, stakes, absolutes, guessed_stakes FROM (
-        SELECT game, player, sum(chips) AS chips, count(*) AS rounds,
-            sum(stakes * (NOT guessed)) AS stakes, sum(absolute * (NOT guessed)) AS absolutes,
-            sum(stakes * guessed) AS guessed_stakes
-        FROM results {where} GROUP BY game, player
-    ) AS totals JOIN players ON players.id = player ORDER BY totals.game, player
-"""
+    chips: int = 0
+    rounds: int = 0
+    stakes: int = 0
+    absolutes: int = 0
+    guessed_stakes: int = 0
 
 
 def tallies(db: Connection, game: int | None = None) -> list[Tally]:
     """Those of one game, or of all, the oldest first."""
-    if game is None:
-        rows = db.execute(_TALLIES.format(where=""))
-    else:
-        rows = db.execute(_TALLIES.format(where="WHERE game = ?"), [game])
-    return [
-        Tally(game, player, checked(str, name), *(checked(int, total) for total in totals))
-        for game, player, name, *totals in rows.fetchall()
-    ]
+    which, values = ("1", []) if game is None else ("game = ?", [game])
+    players = db.execute(f"SELECT game, id, name FROM players WHERE {which} ORDER BY game, id", values)
+    found = {player: Tally(game, player, checked(str, name)) for game, player, name in players.fetchall()}
+    alike = f"SELECT net, takings, count(*) FROM rounds WHERE {which} AND NOT voided GROUP BY net, takings"
+    parse = cache(json.loads)
+    with decoding():
+        for net, takings, times in db.execute(alike, values).fetchall():
+            for (player, chips), (stakes, absolute, guessed) in zip(parse(net), parse(takings), strict=True):
+                tally = found[player]
+                tally.chips += chips * times
+                tally.rounds += times
+                if guessed:
+                    tally.guessed_stakes += stakes * times
+                else:
+                    tally.stakes += stakes * times
+                    tally.absolutes += absolute * times
+    return [tally for tally in found.values() if tally.rounds]
+
+
+def chips_between(db: Connection, game: Game, first: int, last: int) -> Chips:
+    """Each member's gain over these rounds."""
+    alike = """SELECT net, count(*) FROM rounds
+        WHERE game = ? AND number BETWEEN ? AND ? AND NOT voided GROUP BY net"""
+    totals = {member.id: 0 for member in game.members}
+    with decoding():
+        for net, times in db.execute(alike, [game.id, first, last]).fetchall():
+            for player, chips in decode_chips(net).items():
+                totals[player] += chips * times
+    return totals

@@ -1,11 +1,11 @@
-"""Recorded rounds, and the balances that follow from them."""
+"""Recorded rounds. Each row carries a checksum, so that no change to it goes unnoticed."""
 
-from collections import Counter
+import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from sqlite3 import Connection, Row
 
-from daling.ledger import codec, results
+from daling.ledger import codec
 from daling.ledger.codec import Chips, DamagedError, Event, State, checked
 from daling.ledger.games import Game, check_players, now
 from daling.refusal import RefusalError
@@ -14,6 +14,13 @@ from scorer import HouseRules, settle
 
 # Tiles do not lie on the table for longer, and among many rounds two share a hand by chance.
 _RECENT_ROUNDS = 3
+
+_SEALED = (
+    *("id", "game", "number", "recorded", "revision", "voided", "clockwise"),
+    *("fingerprint", "rules", "net", "states", "sheet", "takings"),
+)
+_SAVE = f"""INSERT INTO rounds ({", ".join(_SEALED)}, seal) VALUES (:{", :".join(_SEALED)}, :seal)
+    ON CONFLICT (id) DO UPDATE SET {", ".join(f"{one} = :{one}" for one in _SEALED[1:])}, seal = :seal"""
 
 
 @dataclass(frozen=True)
@@ -100,106 +107,81 @@ def last_order(db: Connection, game: Game, clockwise: bool) -> list[int]:
         return list(codec.decode_chips(row["net"])) if row else []
 
 
-def record_round(db: Connection, game: Game, round_id: str, sheet: Sheet) -> None:
-    net, number = net_of(sheet, game.rules), game.rounds + 1
-    db.execute(
-        "INSERT INTO rounds (id, game, number, recorded, clockwise, fingerprint, rules, net, states, sheet) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [
-            round_id,
-            game.id,
-            number,
-            now(),
-            sheet.clockwise,
-            sheet.fingerprint(),
-            codec.encode_rules(game.rules),
-            codec.encode_chips(net),
-            codec.encode_states([State(Event.RECORDED, net)]),
-            codec.encode_sheet(sheet),
-        ],
-    )
-    db.execute(
-        "INSERT INTO balances SELECT game, number + 1, player, chips FROM "
-        "balances WHERE game = ? AND number = ?",
-        [game.id, game.rounds],
-    )
-    _carry_forward(db, game.id, number, net)
-    results.store(db, game.id, number, sheet, game.rules, net)
+def record_round(
+    db: Connection,
+    game: Game,
+    round_id: str,
+    sheet: Sheet,
+    rules: HouseRules | None = None,
+    number: int | None = None,
+) -> None:
+    """As the game's next round and under its rules, unless others are given."""
+    rules, number = rules or game.rules, number or game.rounds + 1
+    net = net_of(sheet, rules)
+    states = [State(Event.RECORDED, net)]
+    save(db, Recorded(round_id, game.id, number, now(), 0, False, rules, net, states, sheet))
 
 
 def correct_round(db: Connection, old: Recorded, sheet: Sheet) -> None:
-    net = net_of(sheet, old.rules)
-    db.execute(
-        "UPDATE rounds SET sheet = ?, net = ?, fingerprint = ?, clockwise = ? WHERE id = ?",
-        [codec.encode_sheet(sheet), codec.encode_chips(net), sheet.fingerprint(), sheet.clockwise, old.id],
-    )
-    _revise(db, old, sheet, State(Event.CORRECTED, {} if old.voided else net))
+    _revise(db, replace(old, sheet=sheet, net=net_of(sheet, old.rules)), Event.CORRECTED)
 
 
 def set_voided(db: Connection, old: Recorded, voided: bool) -> None:
-    db.execute("UPDATE rounds SET voided = ? WHERE id = ?", [voided, old.id])
-    _revise(db, old, old.sheet, State(Event.VOIDED, {}) if voided else State(Event.RESTORED, old.net))
-
-
-def balances_after(db: Connection, game: Game, number: int) -> Chips:
-    query = "SELECT player, chips FROM balances WHERE game = ? AND number = ?"
-    stored = dict(db.execute(query, [game.id, number]).fetchall())
-    return {member.id: checked(int, stored.get(member.id, 0)) for member in game.members}
+    _revise(db, replace(old, voided=voided), Event.VOIDED if voided else Event.RESTORED)
 
 
 def players_with_rounds(db: Connection, game: Game) -> set[int]:
-    rows = db.execute("SELECT player FROM balances WHERE game = ? AND number = ?", [game.id, game.rounds])
-    return {player for [player] in rows.fetchall()}
+    """With any whom a round named before a correction."""
+    nets = db.execute("SELECT DISTINCT net FROM rounds WHERE game = ?", [game.id]).fetchall()
+    pasts = db.execute("SELECT states FROM rounds WHERE game = ? AND revision", [game.id]).fetchall()
+    with codec.decoding():
+        players = {player for [net] in nets for player in codec.decode_chips(net)}
+        return players.union(*(state.chips for [past] in pasts for state in codec.decode_states(past)))
 
 
-def replace_player(db: Connection, game: Game, old: int, new: int) -> None:
-    """Give one player's hands and chips to another, who has a hand in none of the same rounds."""
-
-    def handed_over(chips: Chips) -> Chips:
-        totals = Counter[int]()
-        for player, amount in chips.items():
-            totals[new if player == old else player] += amount
-        return dict(totals)
-
-    for recorded in rounds_between(db, game, 1, game.rounds):
-        if old in recorded.ever_paid:
-            recorded.sheet.replace_player(old, new)
-            net = codec.encode_chips(handed_over(recorded.net))
-            states = [State(state.event, handed_over(state.chips)) for state in recorded.states]
-            db.execute(
-                "UPDATE rounds SET net = ?, states = ?, sheet = ? WHERE id = ?",
-                [net, codec.encode_states(states), codec.encode_sheet(recorded.sheet), recorded.id],
-            )
-    db.execute("UPDATE results SET player = ? WHERE game = ? AND player = ?", [new, game.id, old])
-    db.execute(
-        "INSERT INTO balances SELECT game, number, ?, chips FROM balances WHERE game = ? AND player = ? "
-        "ON CONFLICT (game, number, player) DO UPDATE SET chips = chips + excluded.chips",
-        [new, game.id, old],
-    )
-    db.execute("DELETE FROM balances WHERE game = ? AND player = ?", [game.id, old])
+def _revise(db: Connection, changed: Recorded, event: Event) -> None:
+    states = [*changed.states, State(event, changed.counted)]
+    save(db, replace(changed, revision=changed.revision + 1, states=states))
 
 
-def _revise(db: Connection, old: Recorded, sheet: Sheet, state: State) -> None:
-    states = codec.encode_states([*old.states, state])
-    db.execute("UPDATE rounds SET revision = revision + 1, states = ? WHERE id = ?", [states, old.id])
-    _carry_forward(db, old.game, old.number, change(old.counted, state.chips))
-    results.store(db, old.game, old.number, sheet, old.rules, state.chips)
+def save(db: Connection, recorded: Recorded) -> None:
+    """The only place that writes a round."""
+    row = {
+        "id": recorded.id,
+        "game": recorded.game,
+        "number": recorded.number,
+        "recorded": recorded.recorded,
+        "revision": recorded.revision,
+        "voided": int(recorded.voided),
+        "clockwise": int(recorded.sheet.clockwise),
+        "fingerprint": recorded.sheet.fingerprint(),
+        "rules": codec.encode_rules(recorded.rules),
+        "net": codec.encode_chips(recorded.net),
+        "states": codec.encode_states(recorded.states),
+        "sheet": codec.encode_sheet(recorded.sheet),
+        "takings": codec.compact(_takings(recorded)),
+    }
+    db.execute(_SAVE, row | {"seal": seal_of(row)})
 
 
-def _carry_forward(db: Connection, game: int, number: int, chips: Chips) -> None:
-    """Add to the running totals from a round on. They make a long game as quick to open as a short one."""
-    db.executemany(
-        "INSERT INTO balances SELECT game, number, ?, ? FROM rounds WHERE game = ? AND number >= ? "
-        "ON CONFLICT (game, number, player) DO UPDATE SET chips = chips + excluded.chips",
-        [(player, amount, game, number) for player, amount in chips.items()],
-    )
+def seal_of(row: Row | dict[str, object]) -> int:
+    return zlib.crc32("\n".join(str(row[column]) for column in _SEALED).encode())
 
 
-def _recorded(db: Connection, row: Row) -> Recorded:
-    with codec.reading("round", row["game"], row["number"]):
+def _takings(recorded: Recorded) -> list[list[int]]:
+    settlement = settle(recorded.sheet.to_round(recorded.rules))
+    # The chips stand as they were stored. A new calculation says who took what only if it agrees.
+    agrees = settlement.net == tuple(recorded.net.values())
+    takers, winner = (settlement.takers, settlement.absolute.winner) if agrees else ((), None)
+    hands = enumerate(recorded.sheet.hands)
+    return [[takers.count(seat), int(winner == seat), int(hand.guessed)] for seat, hand in hands]
+
+
+def decode_round(row: Row) -> Recorded:
+    with codec.decoding():
         recorded = Recorded(
             id=checked(str, row["id"]),
-            game=row["game"],
+            game=checked(int, row["game"]),
             number=checked(int, row["number"]),
             recorded=checked(str, row["recorded"]),
             revision=checked(int, row["revision"]),
@@ -210,7 +192,15 @@ def _recorded(db: Connection, row: Row) -> Recorded:
             sheet=codec.decode_sheet(row["sheet"]),
         )
         owners = [hand.owner for hand in recorded.sheet.hands]
-        if not recorded.sheet.is_legal() or list(recorded.net) != owners:
-            raise DamagedError
-        check_players(db, recorded.game, recorded.ever_paid)
+        agrees = list(recorded.net) == owners and recorded.states[-1].chips == recorded.counted
+    if not agrees or not recorded.sheet.is_legal():
+        raise DamagedError
+    return recorded
+
+
+def _recorded(db: Connection, row: Row) -> Recorded:
+    if row["seal"] != seal_of(row):
+        raise DamagedError
+    recorded = decode_round(row)
+    check_players(db, recorded.game, recorded.ever_paid)
     return recorded

@@ -9,7 +9,7 @@ APPLICATION_ID = 0x44614C69  # "DaLi"
 # For RENAME COLUMN. RETURNING and DROP COLUMN need 3.35, which Debian 11 lacks, so nothing here uses them.
 OLDEST_SQLITE = (3, 25, 0)
 
-# A step is a statement, or a function that rewrites rows.
+# A step is a statement, or a function that rewrites rows and leaves any damaged one as it is.
 MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
     [
         f"PRAGMA application_id = {APPLICATION_ID}",
@@ -119,5 +119,40 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             covered TEXT NOT NULL  -- the corners of tiles that were partly hidden, as JSON
         )""",
         format_1.rewrite_rows,
+    ],
+    [
+        # Totals are added up from the rounds, so there is nothing for them to disagree with.
+        "DROP TABLE balances",
+        "DROP TABLE results",
+        # For each hand: [stakes taken, an absolute win, a guessed owner]. The standings then read no tiles.
+        "ALTER TABLE rounds ADD COLUMN takings TEXT",
+        "CREATE INDEX rounds_for_totals ON rounds (game, number, voided, revision, net, takings)",
+        # A checksum of the other columns. NULL has the row read in full and sealed: see checking.py.
+        "ALTER TABLE rounds ADD COLUMN seal INTEGER",
+        # Rounds were only ever appended, so such a number is damage.
+        "UPDATE rounds SET seal = -1 WHERE number NOT BETWEEN 1 AND rowid",
+        """CREATE TABLE set_aside (  -- what was found damaged or missing
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            game INTEGER REFERENCES games ON DELETE CASCADE,  -- NULL if it cannot be told
+            part TEXT NOT NULL,
+            number INTEGER,  -- of a round or a player
+            kept TEXT NOT NULL,  -- the row as it was found, as JSON
+            discarded INTEGER NOT NULL DEFAULT 0
+        )""",
+        "ALTER TABLE drafts ADD COLUMN reenters INTEGER REFERENCES set_aside ON DELETE CASCADE",
+        # The players whom a draft brought into its game: [[player, name], ...]
+        "ALTER TABLE drafts ADD COLUMN newcomers TEXT NOT NULL DEFAULT '[]'",
+        # The house rules that a draft is played under, and newer ones that a person turned down for it.
+        # NULL `rules` are filled in from the game's, once those have been checked.
+        "ALTER TABLE drafts ADD COLUMN rules TEXT",
+        "ALTER TABLE drafts ADD COLUMN declined_rules TEXT",
+        "ALTER TABLE draft_steps ADD COLUMN rules TEXT",
+        "ALTER TABLE draft_steps ADD COLUMN declined_rules TEXT",
+        """CREATE TABLE merges (  -- two people who were made one
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            duplicate TEXT NOT NULL,  -- the name that went
+            kept TEXT NOT NULL,
+            moved TEXT NOT NULL  -- all that it takes to undo, as JSON
+        )""",
     ],
 ]

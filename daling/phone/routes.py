@@ -24,13 +24,13 @@ from daling.phone import taps
 from daling.phone.screens import Screens
 from daling.phone.uploads import spooled_photos
 from daling.refusal import RefusalError
-from daling.score import exports
+from daling.score.exports import Subject, export
 from daling.server.host import Host
 from vision import PhotoError
 
 SAMPLE = Path(__file__).with_name("static") / "sample.jpg"
 _LONGEST_TAP = 20_000
-_EXPORTS = {"csv": (exports.as_csv, "text/csv"), "jsonl": (exports.as_json_lines, "application/jsonl")}
+_MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl"}
 _UNCACHED = {"cache-control": "no-store"}
 
 
@@ -106,17 +106,18 @@ class Routes:
 
     def _export(self, request: Request) -> Response:
         game_id, kind = request.path_params["game"], request.path_params["kind"]
+        subject = Subject.PAYMENTS if "payments" in request.query_params else Subject.ROUNDS
         try:
-            if kind not in _EXPORTS or game_id >> 53:
+            if kind not in _MEDIA_TYPES or game_id >> 53:
                 raise RefusalError("gone")
-            write, media_type = _EXPORTS[kind]
             with self._ledger.transaction() as db:
                 game = games.load_game(db, game_id)
-                text = write(db, game)
+                text = "".join(export(db, [game], subject, kind))
         except RefusalError as refusal:
             return _plainly(request, refusal)
-        attachment = {"content-disposition": f'attachment; filename="daling-{game.started[:10]}.{kind}"'}
-        return Response(text, media_type=media_type, headers=attachment | _UNCACHED)
+        name = f"daling-{game.started[:10]}{'-payments' * (subject is Subject.PAYMENTS)}.{kind}"
+        attachment = {"content-disposition": f'attachment; filename="{name}"'}
+        return Response(text, media_type=_MEDIA_TYPES[kind], headers=attachment | _UNCACHED)
 
 
 def words_for(request: Request) -> Words:

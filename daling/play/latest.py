@@ -12,6 +12,7 @@ def latest_round(db: Connection, game: Game) -> Draft | Recorded | None:
     """The newest draft that was begun since the last round was recorded, or else that round."""
     last = next(rounds.rounds_between(db, game, game.rounds, game.rounds), None)
     for draft in drafts.open_drafts(db):
-        if draft.game == game.id and not draft.corrects and not (last and draft.begun < last.recorded):
+        is_new = not draft.corrects and not draft.reenters
+        if draft.game == game.id and is_new and not (last and draft.begun < last.recorded):
             return draft
     return last

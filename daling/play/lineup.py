@@ -1,10 +1,10 @@
-"""Changes to who plays a draft's round, whose each hand is, and which game it is part of."""
+"""Changes to who plays a draft's round, whose each hand is, and its game and house rules."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
-from daling.ledger import games
+from daling.ledger import drafts, games
 from daling.ledger.drafts import Draft
 from daling.play.edits import existing, require
 from daling.play.review import Review
@@ -58,13 +58,14 @@ class Join(LineupEdit):
 
 @dataclass(frozen=True)
 class AddNewcomer(LineupEdit):
-    """Someone new plays, perhaps with this hand. The game has them sitting out until it is recorded."""
+    """Someone new plays, perhaps with this hand. They sit out until it is recorded, and go if it is not."""
 
     name: str = ""
     hand: int | None = None
 
     def apply(self, db: Connection, review: Review) -> Draft:
         player = regulars.add_by_name(db, review.game, self.name, games.Status.OUT)
+        drafts.set_newcomers(db, review.draft, review.draft.newcomers | {player: ""})
         review.sheet.attendance[player] = Attendance.JOINED
         if self.hand is not None:
             _give(review.sheet, self.hand, player)
@@ -112,11 +113,25 @@ class MoveToGame(LineupEdit):
     current: int
 
     def apply(self, db: Connection, review: Review) -> Draft:
-        require(not review.corrects and self.current == review.current_game.id)
+        require(not review.is_past and self.current == review.current_game.id)
         review.sheet.attendance.clear()
         for hand in review.sheet.hands:
             hand.owner = None
         return replace(review.draft, game=self.current)
+
+
+@dataclass(frozen=True)
+class KeepRules(LineupEdit):
+    """The round is played under the house rules that it was begun with, although the game has new ones."""
+
+    def apply(self, db: Connection, review: Review) -> Draft:
+        return replace(review.draft, declined_rules=review.game.rules)
+
+
+@dataclass(frozen=True)
+class TakeNewRules(LineupEdit):
+    def apply(self, db: Connection, review: Review) -> Draft:
+        return replace(review.draft, rules=review.game.rules, declined_rules=None)
 
 
 def _give(sheet: Sheet, hand_id: int, player: int) -> None:

@@ -5,10 +5,12 @@ from functools import cached_property
 from sqlite3 import Connection
 from typing import Self
 
+from daling.ledger import set_aside
 from daling.ledger.codec import Chips
 from daling.ledger.drafts import Draft, can_undo
 from daling.ledger.games import Game, load_game
 from daling.ledger.rounds import Recorded, last_order, load_round, same_deal, similar_deal
+from daling.ledger.set_aside import SetAside
 from daling.play.seating import guess_owners
 from daling.score.regulars import not_in
 from daling.sheet import Attendance, Hand, Sheet
@@ -21,6 +23,7 @@ class Review:
     game: Game
     current_game: Game
     corrects: Recorded | None
+    reenters: SetAside | None  # a damaged round, whose place it takes
     twin: Recorded | None  # a recorded round with the same tiles, or nearly
     last_order: list[int]
     can_undo: bool
@@ -30,9 +33,10 @@ class Review:
     def of(cls, db: Connection, draft: Draft) -> Self:
         game, sheet = load_game(db, draft.game), draft.sheet
         corrects = load_round(db, draft.corrects) if draft.corrects else None
+        reenters = set_aside.load(db, draft.reenters) if draft.reenters else None
         same_tiles = corrects and corrects.sheet.fingerprint() == sheet.fingerprint()
         twin = None if same_tiles else same_deal(db, game, sheet)
-        if not corrects and (not twin or twin.voided):
+        if not corrects and not reenters and (not twin or twin.voided):
             twin = similar_deal(db, game, sheet) or twin
         seated = [hand.owner for hand in sheet.hands if hand.owner is not None]
         if corrects:
@@ -41,7 +45,10 @@ class Review:
             order = seated
         else:
             order = last_order(db, game, sheet.clockwise) or last_order(db, game, not sheet.clockwise)
-        return cls(draft, game, load_game(db), corrects, twin, order, can_undo(db, draft), not_in(db, game))
+        current = load_game(db)
+        return cls(
+            draft, game, current, corrects, reenters, twin, order, can_undo(db, draft), not_in(db, game)
+        )
 
     @property
     def sheet(self) -> Sheet:
@@ -55,7 +62,12 @@ class Review:
 
     @property
     def rules(self) -> HouseRules:
-        return self.corrects.rules if self.corrects else self.game.rules
+        return self.corrects.rules if self.corrects else self.draft.rules
+
+    @property
+    def is_past(self) -> bool:
+        """Whether it stands for a round that was recorded before, on which today's game has no bearing."""
+        return bool(self.corrects or self.reenters)
 
     @property
     def anonymous(self) -> bool:
@@ -65,7 +77,9 @@ class Review:
     @property
     def expected(self) -> list[int]:
         """Who would be playing if nobody had said otherwise."""
-        return list(self.corrects.net) if self.corrects else self.game.playing
+        if self.corrects:
+            return list(self.corrects.net)
+        return (self.reenters.players if self.reenters else []) or self.game.playing
 
     @cached_property
     def lineup(self) -> list[int]:

@@ -27,7 +27,7 @@ def debts_in(db: Connection, game: Game) -> Debts:
     if game.paying is not Paying.SCORE:
         return Debts([], {})
     paid = {
-        payment.id: Transfer(_party(payment.payer), _party(payment.payee), payment.chips)
+        payment.id: Transfer(party_of(payment.payer), party_of(payment.payee), payment.chips)
         for payment in payments.payments_in(db, game)
     }
     return Debts(still_due(balances_in(db, game), list(paid.values())), paid)
@@ -70,5 +70,5 @@ def number_of(party: Party) -> int:
     return THE_HOUSE if isinstance(party, House) else party
 
 
-def _party(number: int) -> Party:
+def party_of(number: int) -> Party:
     return HOUSE if number == THE_HOUSE else number

@@ -17,13 +17,18 @@ def not_in(db: Connection, game: Game) -> list[str]:
 
 def last_time(db: Connection, game: Game) -> list[str]:
     """The players to offer a game that has none yet."""
+    return list(last_lineup(db, game))
+
+
+def last_lineup(db: Connection, game: Game) -> dict[str, Status]:
+    """Everyone plays if there is room. If not, those who left stay away, and those who sat out begin so."""
     played = [] if game.members else games.played_games(db)
     if not played:
-        return []
+        return {}
     named = [member for member in games.load_game(db, played[-1].id).members if member.name]
     if len(named) > MOST_PLAYERS:
-        named = [member for member in named if member.status is Status.PLAYING]
-    return [member.name for member in named]
+        named = [member for member in named if member.status is not Status.LEFT]
+    return {member.name: member.status if len(named) > MOST_PLAYERS else Status.PLAYING for member in named}
 
 
 def add_by_name(db: Connection, game: Game, typed: str, status: Status = Status.PLAYING) -> int:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from daling.language import Words, signed
-from daling.ledger import results, rounds
+from daling.ledger import results
 from daling.ledger.codec import Chips
 from daling.ledger.games import Game, Heading
 from daling.ledger.results import Tally
+from daling.score.balances import balances_after
 from daling.score.debts import Debts
 from daling.score.names import names_in
 from daling.score.transfers import HOUSE
@@ -76,7 +77,7 @@ def chips_by_game(tallies: list[Tally], points: int) -> dict[int, dict[str, int]
 
 def chips_by_round(db: Connection, game: Game, points: int) -> dict[int, Chips]:
     """The balances after evenly spread numbers of rounds."""
-    return {number: rounds.balances_after(db, game, number) for number in _spread(game.rounds, points)}
+    return balances_after(db, game, _spread(game.rounds, points))
 
 
 def _spread(last: int, points: int) -> list[int]:

@@ -9,7 +9,7 @@ from daling.laptop import charts
 from daling.laptop.markdown import plain
 from daling.laptop.visit import Visit
 from daling.ledger import games, results
-from daling.score import standings
+from daling.score import damage, standings
 from daling.score.names import names_in
 from daling.score.standings import Standing, Standings
 
@@ -26,6 +26,11 @@ def draw(visit: Visit) -> None:
     st.title(visit.say("standings.title"), anchor=False)
     with visit.host.ledger.transaction() as db:
         titles = {game.id: standings.title_of(game) for game in reversed(games.played_games(db))}
+        notices = damage.open_notices(db, visit.words)
+    for notice in notices:
+        st.warning(plain(notice.text))
+    if notices:
+        st.link_button(visit.say("damage.see", count=len(notices)), "/table#view=set-aside")
     if not titles:
         st.markdown(visit.say("score.empty"))
         return

@@ -2,9 +2,9 @@
 
 import { isSecondHalf } from "./double-tap.js";
 import { moveTo, onTravel } from "./places.js";
-import { dialog, formName } from "./screen.js";
+import { dialog, entryOf, unsavedForms } from "./screen.js";
 import { ask } from "./server.js";
-import { chooseLanguage, complain, refresh, settings, start, submit, travel } from "./session.js";
+import { chooseLanguage, complain, refresh, saveTyping, settings, start, submit, travel } from "./session.js";
 import { shrunk } from "./shrink.js";
 import { tapOf } from "./taps.js";
 
@@ -32,15 +32,22 @@ async function stopCountdown() {
   refresh();
 }
 
+function fillAndSave(form, values) {
+  for (const [name, value] of Object.entries(values)) form.elements[name].value = value;
+  form.requestSubmit();
+}
+
 function press(button) {
   const wants = button.dataset;
   if (wants.tap) {
     submit({ tap: tapOf(button), repeats: "repeat" in wants, toTop: "top" in wants, opensCamera: "pick" in wants });
   }
+  if (wants.fill) fillAndSave(button.form, JSON.parse(wants.fill));
   if ("sample" in wants) submit({ photos: [], query: "sample=1" });
   if ("stopCountdown" in wants) stopCountdown();
   if (wants.language) chooseLanguage(wants.language);
   if (wants.pick) {
+    saveTyping();
     pickedFor = wants.query ?? "";
     document.getElementById(wants.pick).click();
   }
@@ -59,9 +66,14 @@ addEventListener("click", (event) => {
 
 addEventListener("submit", (event) => {
   event.preventDefault();
-  const form = event.target;
-  submit({ tap: tapOf(form), typed: Object.fromEntries(new FormData(form)), form: formName(form) });
+  const others = unsavedForms().filter((form) => form !== event.target);
+  if (!others.every((form) => form.reportValidity())) return;
+  saveTyping(others);
+  submit(entryOf(event.target));
 });
+
+// "Saved" is no longer true of the page.
+addEventListener("input", () => document.querySelector("form .saved")?.remove());
 
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") dialog()?.querySelector("[data-close]").click();

@@ -6,13 +6,12 @@ history.replaceState({ depth }, "");
 export const here = () => location.hash.slice(1) || "view=play";
 
 // A draft with a panel open over it is still the same page.
-export function samePage(one, other) {
-  const pageOf = (place) => {
-    const parts = new URLSearchParams(place);
-    return `${parts.get("view")} ${parts.get("id")}`;
-  };
-  return pageOf(one) === pageOf(other);
+export function pageOf(place) {
+  const parts = new URLSearchParams(place);
+  return `${parts.get("view")} ${parts.get("id")}`;
 }
+
+export const samePage = (one, other) => pageOf(one) === pageOf(other);
 
 export function moveTo(place, { replace }) {
   if (place === here()) return;

@@ -1,28 +1,36 @@
 // Puts a screen's HTML on the page, and carries the focus and unsaved typing across.
 
+import { pageOf } from "./places.js";
 import { meaningOf, tapOf } from "./taps.js";
 
 const holder = document.querySelector("#screen");
 const CONTROLS = "a[href], button, input, select, summary";
+const unsaved = new Map(); // by page, the fields with typing in them as that page was last drawn
+const saved = new WeakMap(); // by field, the value that was saved from it
 let dialogOpener = null;
 
 export const dialog = () => holder.querySelector("[role=dialog]");
 export const isTyping = () => document.activeElement.matches("#screen :is(input, select)");
-export const formName = (form) => meaningOf(tapOf(form));
+// An id outlasts a change to what the form's tap says, such as the amount that is owed.
+const formName = (form) => form.id || meaningOf(tapOf(form));
+export const entryOf = (form) => ({ tap: tapOf(form), typed: Object.fromEntries(new FormData(form)), form: formName(form) });
+// Those that save by themselves, and have typing in them.
+export const unsavedForms = () => [...new Set(changedFields().map((field) => field.form))].filter((form) => "saves" in form.dataset);
 
-// `samePage` keeps the scroll, and what was typed outside the form named `forgetForm`.
-export function draw({ html, location }, { samePage, toTop, forgetForm, keepUnfolded }) {
+// `samePage` keeps the scroll. After a `conflict`, a field that another screen has changed shows its new value.
+export function draw({ html, location }, { samePage, toTop, keepUnfolded, conflict }) {
   const hadDialog = Boolean(dialog());
   const dialogScroll = dialog()?.scrollTop;
   const focused = holder.contains(document.activeElement) ? identity(document.activeElement) : null;
-  const typed = samePage ? changedFields().filter((field) => formName(field.form) !== forgetForm) : [];
+  const before = holder.querySelector("main")?.dataset.at;
+  if (before !== undefined) unsaved.set(pageOf(before), changedFields());
   const folds = () => [...holder.querySelectorAll("details")];
   const unfolded = samePage && keepUnfolded ? folds().map((one) => one.open) : [];
 
   holder.innerHTML = html;
   folds().forEach((one, index) => (one.open ||= unfolded[index]));
   holder.querySelector("main").dataset.at = location;
-  for (const old of typed) retype(old);
+  unsaved.get(pageOf(location))?.filter(isUnsaved).forEach((old) => retype(old, conflict));
   if (toTop || !samePage) scrollTo(0, 0);
 
   if (dialog()) {
@@ -34,6 +42,13 @@ export function draw({ html, location }, { samePage, toTop, forgetForm, keepUnfo
     const kept = samePage ? find(hadDialog ? dialogOpener : focused, holder) : null;
     // Never another button: a second Enter would answer a question that has not been read.
     focus(kept ?? holder.querySelector(".question") ?? holder.querySelector("main"));
+  }
+}
+
+// For an entry that has been saved. Anything typed since it was sent is still unsaved.
+export function noteSaved({ at, form, typed }) {
+  for (const field of [...changedFields(), ...(unsaved.get(pageOf(at)) ?? [])]) {
+    if (formName(field.form) === form) saved.set(field, typed[field.name]);
   }
 }
 
@@ -62,16 +77,21 @@ function makeModal(panel) {
   }
 }
 
+const asStored = (field) => field.defaultValue ?? field.querySelector("[selected]")?.value;
+const isUnsaved = (field) => saved.get(field) !== field.value;
+
 function changedFields() {
   const isChanged = (field) => {
     if (field.type === "checkbox") return field.checked !== field.defaultChecked;
     if (field.options) return field.selectedIndex !== Math.max(0, [...field.options].findIndex((one) => one.defaultSelected));
     return field.value !== field.defaultValue;
   };
-  return [...holder.querySelectorAll("form :is(input, select)")].filter(isChanged);
+  return [...holder.querySelectorAll("form :is(input, select)")].filter(isChanged).filter(isUnsaved);
 }
 
-function retype(old) {
+function retype(old, conflict) {
   const field = find(identity(old), holder);
-  if (field) Object.assign(field, { value: old.value, checked: old.checked });
+  if (!field || (conflict && asStored(field) !== asStored(old))) return;
+  Object.assign(field, { value: old.value, checked: old.checked });
+  field.closest("details")?.toggleAttribute("open", true);
 }

@@ -22,6 +22,7 @@ let version = 0; // grows with each move and drawing, so that a late answer can 
 let cutOff = null; // why the laptop cannot be reached
 let mishap = null; // what went wrong with the last thing done
 let busySince = null;
+let refusedTyping = null; // which is not sent again unasked, or the page could never be left
 const remembered = new Map();
 const leftBehind = new WeakSet(); // entries whose screen the player has since left
 
@@ -31,6 +32,8 @@ const outbox = new Outbox({
     report();
   },
   answered(entry, { screen: next, trouble }, dropped) {
+    if (entry.form && next && !next.refused) screen.noteSaved(entry);
+    else if (entry.form && next?.refused !== "stale") refusedTyping = typingOf(entry);
     const failed = trouble || next.refused ? [entry, ...dropped] : dropped;
     // The next round's photo is about to cover whatever else is said of this.
     if (failed.some((one) => one.opensCamera)) mishap = "not_recorded";
@@ -60,6 +63,16 @@ export function submit(entry) {
   report();
 }
 
+const typingOf = (entry) => JSON.stringify([entry.form, entry.typed]);
+
+// A fee or a name that was typed and left is meant, so it is saved as if its button had been tapped.
+export function saveTyping(forms = screen.unsavedForms()) {
+  for (const entry of forms.filter((form) => form.checkValidity()).map(screen.entryOf)) {
+    const tried = [refusedTyping, ...outbox.entries.map(typingOf)];
+    if (!tried.includes(typingOf(entry))) outbox.add({ ...entry, at: shown.location, language });
+  }
+}
+
 export function complain(key) {
   mishap = key;
   report();
@@ -73,6 +86,7 @@ export function chooseLanguage(chosen) {
 
 // Shows the screen at the address, which has just changed.
 export function travel({ back = false }) {
+  saveTyping();
   version += 1;
   travelling = true;
   wentBack = back;
@@ -115,12 +129,7 @@ function showAnswer(entry, next) {
   noteAnswer();
   const stays = samePage(next.location, here());
   if (!stays) remembered.delete(entry.at);
-  show(next, {
-    replace: stays,
-    toTop: entry.toTop || Boolean(entry.photos),
-    // After a conflict, the form shows how things stand. After a mistake, it keeps what was typed.
-    forgetForm: !next.refused || next.refused === "stale" ? entry.form : null,
-  });
+  show(next, { replace: stays, toTop: entry.toTop || Boolean(entry.photos), conflict: next.refused === "stale" });
 }
 
 function show(next, { replace, toTop, ...keeping }) {

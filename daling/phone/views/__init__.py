@@ -15,6 +15,7 @@ _VIEWS: dict[str, Callable[[Connection, Query, Words], View]] = {
     "score": score.score,
     "standings": score.all_time,
     "more": score.more,
+    "set-aside": score.set_aside,
     "players": players.players,
     "regulars": players.everyone,
     "person": players.person,

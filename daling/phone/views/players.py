@@ -3,7 +3,7 @@
 from sqlite3 import Connection
 
 from daling.language import Words
-from daling.ledger import games, people, rounds
+from daling.ledger import games, merges, people
 from daling.phone.views.view import Query, View, of_game, whole
 from daling.play.actions.games import STAKE_PRESETS
 from daling.refusal import RefusalError
@@ -18,7 +18,7 @@ def players(db: Connection, query: Query, words: Words) -> View:
         "statuses": list(games.Status),
         # "Saved" is true only until something else changes.
         "saved": query.get("saved") if whole(query, "revision") == game.revision else None,
-        "with_rounds": rounds.players_with_rounds(db, game),
+        "with_rounds": people.with_a_past(db, game),
         "last_time": regulars.last_time(db, game),
         "regulars": regulars.not_in(db, game),
         "offered": _REGULARS_OFFERED,
@@ -28,7 +28,8 @@ def players(db: Connection, query: Query, words: Words) -> View:
 
 
 def everyone(db: Connection, _: Query, __: Words) -> View:
-    return View("regulars", {"people": sorted(people.known_names(db), key=str.casefold)})
+    names = sorted(people.known_names(db), key=str.casefold)
+    return View("regulars", {"people": names, "merges": merges.undoable(db)})
 
 
 def person(db: Connection, query: Query, _: Words) -> View:
@@ -37,4 +38,5 @@ def person(db: Connection, query: Query, _: Words) -> View:
         raise RefusalError("gone")
     others = sorted((one for one in known if one != name), key=str.casefold)
     into = query["into"] if query.get("into") in others else None
-    return View("person", {"person": name, "others": others, "into": into})
+    payments = merges.payments_between(db, name, into) if into else 0
+    return View("person", {"person": name, "others": others, "into": into, "payments": payments})

@@ -12,7 +12,7 @@ from daling.play.grid import draft_grid, round_grid
 from daling.play.hints import hints_for
 from daling.play.latest import latest_round
 from daling.play.review import Review
-from daling.score import regulars
+from daling.score import damage, regulars
 from daling.score.balances import balances_in
 from daling.score.names import names_in
 from daling.score.owed import owed_against
@@ -28,6 +28,7 @@ def play(db: Connection, query: Query, words: Words) -> View:
     opened, discarded = drafts.open_drafts(db), drafts.discarded_drafts(db)
     corrected = {one.corrects for one in opened + discarded if one.corrects}
     values = {
+        "damage": damage.open_notices(db, words),
         "drafts": opened,
         "discarded": discarded,
         "just_discarded": _just_discarded(db, query),
@@ -56,6 +57,7 @@ def draft(db: Connection, query: Query, words: Words) -> View:
         "prompt": prompt,
         "lineup": prompts.lineup_in_words(review, words),
         "owed": owed,
+        "old_photos": damage.photos_of(db, review.reenters) if review.reenters and not sheet.photos else [],
         "other_drafts": len(drafts.open_drafts(db)) - 1,
         "piece": sheet.find_piece(whole(query, "piece")),
         "hand": sheet.find_hand(whole(query, "hand")),

@@ -4,11 +4,11 @@ from sqlite3 import Connection
 
 from daling.drawing.chart import chart
 from daling.language import Words
-from daling.ledger import games, results, rounds
+from daling.ledger import games, people, results, rounds
+from daling.ledger.codec import Chips
 from daling.ledger.games import Game
 from daling.phone.views.view import Query, View, of_game, whole
-from daling.score import standings
-from daling.score.balances import balances_in
+from daling.score import damage, standings
 from daling.score.debts import debts_in
 from daling.score.transfers import HOUSE, Party, with_house
 
@@ -28,7 +28,8 @@ def score(db: Connection, query: Query, words: Words) -> View:
         "balances": history[game.rounds],
         "chart": chart(history) if game.rounds else None,
         "debts": debts,
-        "parties": _parties(db, game),
+        "parties": _parties(db, game, history[game.rounds]),
+        "damage": damage.open_notices(db, words, game.id),
         "summary": standings.summary(game, standings.of_game(db, game, words), debts, words),
         "history": list(rounds.rounds_between(db, game, last - _ROUNDS_A_PAGE + 1, last))[::-1],
         "older": max(last - _ROUNDS_A_PAGE, 0),
@@ -37,15 +38,19 @@ def score(db: Connection, query: Query, words: Words) -> View:
     return View("score", of_game(game, words) | values)
 
 
-def _parties(db: Connection, game: Game) -> list[Party]:
+def _parties(db: Connection, game: Game, balances: Chips) -> list[Party]:
     """Those who may have paid or been paid."""
-    players = rounds.players_with_rounds(db, game)
-    balances = with_house(balances_in(db, game))
-    return [party for party in balances if party in players or party is HOUSE]
+    players = people.with_a_past(db, game)
+    return [party for party in with_house(balances) if party in players or party is HOUSE]
 
 
-def all_time(db: Connection, _: Query, __: Words) -> View:
-    return View("standings", {"standings": standings.all_time(results.tallies(db))})
+def all_time(db: Connection, _: Query, words: Words) -> View:
+    values = {"standings": standings.all_time(results.tallies(db)), "damage": damage.open_notices(db, words)}
+    return View("standings", values)
+
+
+def set_aside(db: Connection, _: Query, words: Words) -> View:
+    return View("set_aside", {"notices": damage.notices(db, words)})
 
 
 def more(db: Connection, query: Query, words: Words) -> View:
@@ -56,6 +61,7 @@ def more(db: Connection, query: Query, words: Words) -> View:
     values = {
         "games": [of_game(games.load_game(db, game), words) for game in shown],
         "current": listed[0],
+        "has_set_aside": bool(damage.notices(db, words)),
         "page": page,
         "last_page": last_page,
         "deleting": whole(query, "delete"),

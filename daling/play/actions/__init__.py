@@ -4,7 +4,8 @@ An action carries the revision of what its screen showed, and is refused if that
 """
 
 from daling.play.actions.base import Action, perform
-from daling.play.actions.games import DeleteGame, NameGame, NewGame, Reopen, SetHints, SetRules, SetStakes
+from daling.play.actions.damage import Dismiss, EnterAgain
+from daling.play.actions.games import DeleteGame, NameGame, NewGame, Reopen, SetHints, SetRules
 from daling.play.actions.paying import MarkPaid, NotePayment, SetPaying, UndoPayment
 from daling.play.actions.players import (
     AddPlayer,
@@ -14,6 +15,7 @@ from daling.play.actions.players import (
     RenamePerson,
     SamePlayers,
     SetStatus,
+    UndoMerge,
 )
 from daling.play.actions.rounds import (
     Begin,
@@ -36,7 +38,9 @@ __all__ = [
     "DeleteGame",
     "Discard",
     "DiscardAll",
+    "Dismiss",
     "EditDraft",
+    "EnterAgain",
     "MarkPaid",
     "MergePerson",
     "NameGame",
@@ -53,9 +57,9 @@ __all__ = [
     "SetHints",
     "SetPaying",
     "SetRules",
-    "SetStakes",
     "SetStatus",
     "Undo",
+    "UndoMerge",
     "UndoPayment",
     "Void",
     "perform",

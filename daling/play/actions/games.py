@@ -1,15 +1,14 @@
 """Starting, naming, reopening and deleting games, and their house rules."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from sqlite3 import Connection
 
 from daling.ledger import games
 from daling.ledger.games import Game
 from daling.play.actions.base import Action, GameAction, expect, expect_current
 from daling.play.outcomes import Done, Outcome
-from daling.refusal import RefusalError
 from daling.score.names import entered_title
-from scorer import HouseRules, IllegalRoundError
+from scorer import HouseRules
 
 STAKE_PRESETS = (HouseRules().stakes, (1, 2, 3))
 
@@ -56,18 +55,6 @@ class SetRules(GameAction):
     def change(self, db: Connection, game: Game) -> None:
         expect_current(db, game)
         games.set_rules(db, game, self.rules)
-
-
-@dataclass(frozen=True)
-class SetStakes(GameAction):
-    stakes: tuple[int, ...]
-
-    def change(self, db: Connection, game: Game) -> None:
-        expect_current(db, game)
-        try:
-            games.set_rules(db, game, replace(game.rules, stakes=self.stakes))
-        except IllegalRoundError:
-            raise RefusalError("bad-rules") from None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from daling.ledger import games, payments, rounds
+from daling.ledger import games, payments, people
 from daling.ledger.games import Game, Paying
 from daling.play.actions.base import GameAction, expect
 from daling.refusal import RefusalError
@@ -50,7 +50,7 @@ class NotePayment(GameAction):
 
     def change(self, db: Connection, game: Game) -> None:
         expect(self.after, debts_in(db, game).latest_payment)
-        parties = rounds.players_with_rounds(db, game) | {payments.THE_HOUSE}
+        parties = people.with_a_past(db, game) | {payments.THE_HOUSE}
         if game.paying is not Paying.SCORE or not {self.payer, self.payee} <= parties:
             raise RefusalError("stale")
         if self.payer == self.payee:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from daling.ledger import games, people
+from daling.ledger import games, merges, people
 from daling.ledger.games import Game, Status
 from daling.likeness import likeness
 from daling.play.actions.base import Action, GameAction, expect_current
@@ -28,8 +28,8 @@ class SamePlayers(GameAction):
 
     def change(self, db: Connection, game: Game) -> None:
         expect_current(db, game)
-        for name in regulars.last_time(db, game):
-            games.add_member(db, game, name)
+        for name, status in regulars.last_lineup(db, game).items():
+            games.add_member(db, game, name, status)
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,8 @@ class Rename(GameAction):
         names = entered_names([self.names[member.id] for member in changed], others)
         known = people.known_names(db)
         for member, name in zip(changed, names, strict=True):
+            if member.name and not name and member.id in people.with_a_past(db, game):
+                raise RefusalError("name-needed", name=member.name)  # The standings know people by name.
             if name and name not in known and likeness(name) == likeness(member.name):
                 people.rename(db, member.name, name)  # the same person, in a better spelling
             else:
@@ -97,7 +99,19 @@ class MergePerson(Action):
     def run(self, db: Connection) -> Outcome:
         if self.into not in _everyone_but(db, self.person):
             raise RefusalError("stale")
-        people.rename(db, self.person, self.into)
+        merges.merge(db, self.person, self.into)
+        return Done()
+
+
+@dataclass(frozen=True)
+class UndoMerge(Action):
+    merge: int
+
+    def run(self, db: Connection) -> Outcome:
+        merged = next((one for one in merges.undoable(db) if one.id == self.merge), None)
+        if not merged:
+            raise RefusalError("stale")
+        merges.undo(db, merged)
         return Done()
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from daling.language import words_in
-from daling.ledger import drafts, games, rounds
+from daling.ledger import drafts, games, newcomers, rounds, set_aside
 from daling.ledger.drafts import Draft
 from daling.ledger.games import Status
 from daling.play.actions.base import Action, expect
@@ -24,9 +24,11 @@ class Begin(Action):
 
     def run(self, db: Connection) -> Outcome:
         game = games.load_game(db)
-        count = min(max(len(game.playing), FEWEST_PLAYERS), MOST_PLAYERS)
-        sheet = Sheet(hands=[Hand(number) for number in range(count)])
-        return AtDraft(drafts.begin_draft(db, game, sheet).id)
+        return AtDraft(drafts.begin_draft(db, game, blank_sheet(len(game.playing))).id)
+
+
+def blank_sheet(players: int) -> Sheet:
+    return Sheet(hands=[Hand(number) for number in range(min(max(players, FEWEST_PLAYERS), MOST_PLAYERS))])
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,9 @@ class Undo(Action):
     revision: int
 
     def run(self, db: Connection) -> Outcome:
-        drafts.undo_step(db, _draft(db, self.draft, self.revision))
+        draft = _draft(db, self.draft, self.revision)
+        drafts.undo_step(db, draft)
+        newcomers.release(db, draft)
         return AtDraft(self.draft)
 
 
@@ -75,12 +79,18 @@ class Record(Action):
         if not self.is_ready(review):
             raise RefusalError("not-ready")
         sheet = _final_sheet(db, review)
-        if not review.corrects:
+        if review.corrects:
+            if sheet != review.corrects.sheet or review.net != review.corrects.net:
+                rounds.correct_round(db, review.corrects, sheet)
+        elif review.reenters:
+            rounds.record_round(db, review.game, self.draft, sheet, review.rules, review.reenters.number)
+        else:
             _update_statuses(db, review)
-            rounds.record_round(db, review.game, self.draft, sheet)
-        elif sheet != review.corrects.sheet or review.net != review.corrects.net:
-            rounds.correct_round(db, review.corrects, sheet)
+            rounds.record_round(db, review.game, self.draft, sheet, review.rules)
         drafts.close_draft(db, self.draft, keeping=sheet)
+        if review.reenters:
+            set_aside.hand_over(db, review.reenters, self.draft)
+        newcomers.release(db, review.draft)
         return AtRound(review.draft.corrects or self.draft)
 
     def is_ready(self, review: Review) -> bool:
@@ -112,6 +122,7 @@ class Discard(Action):
     def run(self, db: Connection) -> Outcome:
         draft = _draft(db, self.draft, self.revision)
         drafts.discard_draft(db, draft)
+        newcomers.release(db, draft)
         return Discarded((draft.id,), draft.corrects)
 
 
@@ -125,6 +136,8 @@ class DiscardAll(Action):
         listed = [draft for draft in drafts.open_drafts(db) if draft.id in self.drafts]
         for draft in listed:
             drafts.discard_draft(db, draft)
+        for draft in listed:
+            newcomers.release(db, draft)
         return Discarded(tuple(draft.id for draft in listed))
 
 
@@ -135,8 +148,10 @@ class Recover(Action):
     drafts: tuple[str, ...]
 
     def run(self, db: Connection) -> Outcome:
-        for draft in self.drafts:
-            drafts.recover_draft(db, draft)
+        for draft in drafts.discarded_drafts(db):
+            if draft.id in self.drafts:
+                newcomers.readmit(db, draft)
+                drafts.recover_draft(db, draft.id)
         return AtDraft(drafts.load_draft(db, self.drafts[0]).id) if len(self.drafts) == 1 else Done()
 
 
@@ -153,7 +168,7 @@ class Correct(Action):
             if (draft.corrects, draft.corrects_revision) == (recorded.id, recorded.revision):
                 return AtDraft(draft.id)
         game = games.load_game(db, recorded.game)
-        return AtDraft(drafts.begin_draft(db, game, recorded.sheet, recorded).id)
+        return AtDraft(drafts.begin_draft(db, game, recorded.sheet, recorded, rules=recorded.rules).id)
 
 
 @dataclass(frozen=True)

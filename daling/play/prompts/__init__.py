@@ -40,6 +40,7 @@ _IN_ORDER = (
     people.seated_outsider,
     people.hand_count,
     people.already_recorded,
+    people.new_rules,
     people.unconfirmed_taker,
 )
 

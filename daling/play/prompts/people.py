@@ -1,4 +1,4 @@
-"""Questions about who is playing, whose a hand is, and which game a round is part of."""
+"""Questions about who is playing, whose a hand is, and a round's game and house rules."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from daling.play.prompts.prompt import Answer, Matter, Prompt, groups_of, photo_
 from daling.play.review import Review
 from daling.score.names import names_in
 from daling.sheet import Hand
+from scorer import HouseRules
 from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS, is_hand_count
 
 _REGULARS_OFFERED = 4  # any other is found by typing their name
@@ -15,7 +16,7 @@ _REGULARS_OFFERED = 4  # any other is found by typing their name
 
 def other_game(review: Review, words: Words) -> Prompt | None:
     current = review.current_game.id
-    if review.corrects or current in (review.game.id, review.sheet.kept_from):
+    if review.is_past or current in (review.game.id, review.sheet.kept_from):
         return None
     answers = [
         Answer(lineup.MoveToGame(current), words("answer.current_game")),
@@ -88,6 +89,25 @@ def already_recorded(review: Review, words: Words) -> Prompt | None:
     return Prompt(Matter.RECORDED, words(question, number=twin.number), answers)
 
 
+def new_rules(review: Review, words: Words) -> Prompt | None:
+    """They may have been changed for this very round, or for the next."""
+    old, new = review.draft.rules, review.game.rules
+    if review.is_past or new in (old, review.draft.declined_rules):
+        return None
+
+    def spelt(rules: HouseRules) -> str:
+        text = words("result.house_rules", stakes=", ".join(map(str, rules.stakes)), fee=rules.fee)
+        if old.absolute_tie == new.absolute_tie:
+            return text
+        return words("answer.with_tie", rules=text, tie=words(f"players.tie_{rules.absolute_tie}"))
+
+    answers = [
+        Answer(lineup.TakeNewRules(), words("answer.new_rules", rules=spelt(new))),
+        Answer(lineup.KeepRules(), words("answer.old_rules", rules=spelt(old))),
+    ]
+    return Prompt(Matter.HOUSE_RULES, words("ask.new_rules"), answers)
+
+
 def unconfirmed_taker(review: Review, words: Words) -> Prompt | None:
     takers = review.unconfirmed_takers
     return whose_hand(review, takers[0], words) if takers else None
@@ -136,6 +156,6 @@ def _absences(review: Review, words: Words) -> list[Answer]:
     names, answers = names_in(review.game, words), []
     for player in review.lineup:
         answers.append(Answer(lineup.SitOut(player), words("answer.sits_out", name=names[player])))
-        if not review.corrects:
+        if not review.is_past:
             answers.append(Answer(lineup.SitOut(player, left=True), words("answer.left", name=names[player])))
     return answers

@@ -26,6 +26,7 @@ class Matter(Enum):
     HAND_COUNT = "hand-count"
     LINEUP = "lineup"
     RECORDED = "recorded"
+    HOUSE_RULES = "house-rules"
     OWNER = "owner"
 
 
