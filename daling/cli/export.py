@@ -28,7 +28,7 @@ def run(options: Namespace) -> int:
         ):
             _send(text)
         faults = [
-            notice.text if notice.game is None else f"game {notice.game}, {notice.text}"
+            notice.text if notice.game is None else f"game {notice.game}: {notice.text}"
             for notice in damage.open_notices(db, words)
         ]
     if not copy.is_whole:
