@@ -170,7 +170,9 @@ class Ledger:
             db.execute("BEGIN")
             losses = salvage.copy_rows(db, copy, leaving_out)
             db.rollback()
-            if not is_whole and not copy.execute("SELECT 1 FROM games UNION SELECT 1 FROM rounds").fetchone():
+            # With no player and no round left, an empty game would only hide that a backup is needed.
+            anything = "SELECT 1 FROM players UNION SELECT 1 FROM rounds"
+            if "players" in losses.tables and not copy.execute(anything).fetchone():
                 raise DamagedError
             copy.commit()
             copy.executescript("PRAGMA foreign_keys = ON; BEGIN")
