@@ -180,6 +180,21 @@ def test_stop_is_in_view_and_sent_again_and_the_reasons_leave_the_camera_on(brow
     assert Phone(server).balances() == {"Ann": 25, "Bo": -25}
 
 
+def test_stop_on_another_phone_is_in_view_while_typing_and_is_sent_again(browser, server, tmp_path):
+    with counting_down(browser, server, tmp_path, beside="/table#view=players") as (_, other):
+        other.locator("input[name=name]").last.fill("C")
+        stop_in_an_outage(other)
+        assert live_state(server)["countdown"] is None
+
+
+def test_another_phone_drops_the_countdown_when_the_camera_goes_without_a_word(browser, server, tmp_path):
+    with counting_down(browser, server, tmp_path, beside="/table") as (filming, other):
+        expect(other.locator("#countdown")).to_contain_text("Recording in")
+        filming.context.set_offline(True)
+        expect(other.locator("#countdown")).to_be_hidden()
+    assert "+25" not in Phone(server).go("score").text
+
+
 def test_stop_is_in_view_on_the_laptop(browser, server, tmp_path):
     with counting_down(browser, server, tmp_path, beside="/display") as (_, page):
         stop = page.get_by_role("button", name="Stop", exact=True)

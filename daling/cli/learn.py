@@ -6,7 +6,7 @@ from concurrent.futures import BrokenExecutor
 from importlib.util import find_spec
 
 from daling.cli.measure import count_table
-from daling.server.command import daling_command, typed_command
+from daling.server.command import daling_command, install_command
 from vision.internal import load_networks, read_dataset, score
 
 _TRAIN_EXTRA = ("torch", "ultralytics", "safetensors", "onnx")
@@ -18,7 +18,7 @@ or, with the pinned versions, `sh install.sh train`."""
 
 def run(options: Namespace) -> int:
     if not all(map(find_spec, _TRAIN_EXTRA)):
-        command = typed_command([sys.executable, "-m", "pip", "install", ".[train]"])
+        command = install_command(".[train]")
         print(_HOW_TO_INSTALL.format(command=command), file=sys.stderr)
         return 1
     from vision.training.learn.run import learn, split

@@ -1,6 +1,5 @@
 """Draws a screen: its template in templates/, filled from views.py."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
@@ -29,7 +28,6 @@ class Screens:
         ledger: Ledger,
         invitation: Invitation | None,
         lan_command: str,
-        counting_down: Callable[[], bool] = lambda: False,
     ) -> None:
         self._ledger = ledger
         # Autoescaping is what keeps a player's name text.
@@ -45,7 +43,6 @@ class Screens:
         self.templates.globals.update(
             invitation=invitation,
             lan_command=lan_command,
-            counting_down=counting_down,
             place=place,
             drawing=drawing,
             spell_slot=spell_slot,

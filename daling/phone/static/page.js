@@ -1,14 +1,12 @@
 // Turns what a player does into taps, photos and moves for session.js.
 
 import { isSecondHalf } from "./double-tap.js";
+import { followCountdown } from "./live-countdown.js";
 import { moveTo, onTravel } from "./places.js";
 import { dialog, entryOf, unsavedForms } from "./screen.js";
-import { ask } from "./server.js";
 import { chooseLanguage, complain, refresh, saveTyping, settings, start, submit, travel } from "./session.js";
 import { shrunk } from "./shrink.js";
 import { tapOf } from "./taps.js";
-
-const STOP_TIMEOUT_MS = 5000;
 
 let pickedFor = "";
 
@@ -26,12 +24,6 @@ function follow(link) {
   travel({});
 }
 
-// Not through the outbox: it must not wait behind a photo, or stop some later round's countdown.
-async function stopCountdown() {
-  await ask("live/tap", "", { body: JSON.stringify({ do: "stop-countdown" }), timeout: STOP_TIMEOUT_MS });
-  refresh();
-}
-
 function fillAndSave(form, values) {
   for (const [name, value] of Object.entries(values)) form.elements[name].value = value;
   form.requestSubmit();
@@ -44,7 +36,6 @@ function press(button) {
   }
   if (wants.fill) fillAndSave(button.form, JSON.parse(wants.fill));
   if ("sample" in wants) submit({ photos: [], query: "sample=1" });
-  if ("stopCountdown" in wants) stopCountdown();
   if (wants.language) chooseLanguage(wants.language);
   if (wants.pick) {
     saveTyping();
@@ -97,3 +88,4 @@ addEventListener("drop", (event) => {
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 onTravel(travel);
 start();
+followCountdown();

@@ -34,7 +34,8 @@ def draft_of(db: Connection, sight: Sight, ledger: Ledger) -> Draft:
 def waiting_draft(db: Connection, deal: Deal) -> Draft | None:
     """An unfinished round of this game with this deal, perhaps from before the app was restarted."""
     game = games.load_game(db)
-    unfinished = [one for one in drafts.open_drafts(db) if one.game == game.id and not one.corrects]
+    new = [one for one in drafts.open_drafts(db) if not (one.corrects or one.reenters)]
+    unfinished = [one for one in new if one.game == game.id]
     return next((one for one in unfinished if deal.resembles(one.sheet.deal())), None)
 
 
