@@ -11,6 +11,7 @@ from starlette.templating import Jinja2Templates
 
 from daling.language import LANGUAGES, preferred, words_in
 from daling.server.joining import Invitation
+from daling.views import look
 from vision.internal import limits
 
 _STATIC = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
@@ -37,6 +38,7 @@ def page_routes(invitation: Invitation | None) -> list[BaseRoute]:
         Route("/table", page),
         Route("/table/manifest.json", _manifest),
         Route("/table/icon.png", _icon),
+        Route("/table/look.css", _look),
         Route("/table/{name}", _static),
     ]
 
@@ -54,6 +56,10 @@ def _messages(language: str) -> dict[str, str]:
 def _static(request: Request) -> Response:
     path = _STATIC.get(request.path_params["name"])
     return FileResponse(path, headers=_REVALIDATED) if path else Response(status_code=404)
+
+
+def _look(_: Request) -> Response:
+    return Response(look.css_variables(), media_type="text/css", headers=_REVALIDATED)
 
 
 def _manifest(request: Request) -> Response:
