@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 
 from daling.ledger import drafts, games, large_photos, rounds
 from daling.ledger.file import Ledger
-from daling.play import collecting, edits, intake
-from daling.play.labelling import BadLabelError, Worksheet
+from daling.play import edits, intake
+from daling.teaching import collecting
+from daling.teaching.labelling import BadLabelError, Worksheet
 from scorer import Tile
 from tests.datasets import labelled_photo
 from tests.examples import photo_of

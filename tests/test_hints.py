@@ -6,11 +6,11 @@ import time
 
 import pytest
 
+from daling.advice import hints
+from daling.advice.practice import Practice
 from daling.language import words_in
 from daling.ledger.file import Ledger
 from daling.phone.screens import Screens
-from daling.play import hints
-from daling.play.practice import Practice
 from scorer import HouseRules, parse_round
 from tests.examples import ONE_WINNER, ROUND
 from tests.ledgers import LocalPhone, record

@@ -5,8 +5,8 @@ from argparse import Namespace
 
 from daling.language import words_in
 from daling.ledger.file import Ledger, data_folder
-from daling.play import collecting
 from daling.refusal import RefusalError
+from daling.teaching import collecting
 
 _HOW_TO_KEEP = "Turn on “{switch}” on the Inspect page, then play."
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
+from daling.advice.hints import hints_for
 from daling.language import signed
 from daling.laptop import pictures
 from daling.laptop.markdown import plain, tiles
@@ -11,7 +12,6 @@ from daling.laptop.visit import Visit
 from daling.ledger.games import Game
 from daling.ledger.rounds import Recorded
 from daling.play.grid import Grid, Row
-from daling.play.hints import hints_for
 from daling.score.owed import Owed
 from daling.score.transfers import Party, with_house
 from daling.sheet import Sheet, Snapshot

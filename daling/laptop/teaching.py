@@ -9,10 +9,10 @@ import streamlit as st
 
 from daling.laptop.visit import Unsaved, Visit
 from daling.ledger import large_photos
-from daling.play import collecting
-from daling.play.labelling import BadLabelError, Worksheet, photos_in
 from daling.refusal import RefusalError
 from daling.server.command import daling_command, serve_command
+from daling.teaching import collecting
+from daling.teaching.labelling import BadLabelError, Worksheet, photos_in
 from scorer.tiles import FACES
 from vision.internal import DatasetError
 

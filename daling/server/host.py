@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from daling.ledger.file import Ledger
-from daling.play import collecting, intake
+from daling.play import intake
 from daling.play.live.table import LiveTable
 from daling.server.command import serve_command
 from daling.server.joining import Invitation
+from daling.teaching import collecting
 from vision.internal import Networks
 
 

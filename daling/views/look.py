@@ -10,7 +10,7 @@ FONT = 'system-ui, "Segoe UI", Roboto, "Noto Sans", "PingFang TC", "Noto Sans CJ
 
 @dataclass(frozen=True)
 class Palette:
-    """Each is a CSS variable too: `on_accent` is --on-accent. Every text colour reads on `page` and `card`."""
+    """Each is a CSS variable too: `on_accent` is --on-accent. Every text colour reads on page and card."""
 
     page: str
     card: str

@@ -13,9 +13,9 @@ from daling.laptop import photos, pictures, teaching
 from daling.laptop.markdown import plain, tiles
 from daling.laptop.visit import Visit
 from daling.phone.routes import SAMPLE
-from daling.play.labelling import Worksheet
 from daling.refusal import RefusalError
 from daling.sheet import Snapshot
+from daling.teaching.labelling import Worksheet
 from scorer.tiles import FACES
 from vision import PhotoError, Reading
 from vision.internal import (

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from sqlite3 import Connection
 
+from daling.advice.hints import hints_for
 from daling.language import Words
 from daling.ledger import drafts, games, rounds
 from daling.phone.addresses import place, spell_slot
 from daling.phone.views.view import Query, View, of_game, whole
 from daling.play import prompts
 from daling.play.grid import draft_grid, round_grid
-from daling.play.hints import hints_for
 from daling.play.latest import latest_round
 from daling.play.review import Review
 from daling.score import damage, regulars

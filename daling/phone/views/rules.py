@@ -3,10 +3,10 @@
 import random
 from sqlite3 import Connection
 
+from daling.advice.practice import PICKS, Practice
 from daling.language import Words
 from daling.ledger import games
 from daling.phone.views.view import Query, View, whole
-from daling.play.practice import PICKS, Practice
 from scorer.advice import MOST_OPPONENTS
 from scorer.rounds import HAND_SIZE
 from scorer.tiles import FACES

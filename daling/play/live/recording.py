@@ -7,13 +7,14 @@ from daling.language import words_in
 from daling.ledger import drafts, games
 from daling.ledger.drafts import Draft
 from daling.ledger.file import Ledger
-from daling.play import collecting, intake
+from daling.play import intake
 from daling.play.actions import Action, Record
 from daling.play.actions.base import expect
 from daling.play.lineup import Give
 from daling.play.outcomes import Outcome
 from daling.play.prompts import Matter, Prompt, next_prompt
 from daling.play.review import Review
+from daling.teaching import collecting
 from scorer.deals import Deal
 from vision.internal import Sight
 

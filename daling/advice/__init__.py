@@ -1,0 +1,1 @@
+"""The adviser on the pages: hints after a round, and the practice deal."""
