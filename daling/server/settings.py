@@ -1,7 +1,31 @@
 """Streamlit's settings. They override the user's own, which are meant for other apps."""
 
+from daling.views.look import DARK, FONT, LIGHT, PLAYER_COLOURS, Palette
+
 # Streamlit holds all twelve of a round's uploads in memory at once. The phone's page takes 100 MB each.
 MOST_UPLOAD_MEGABYTES = 40
+
+
+def _theme(name: str, palette: Palette) -> dict[str, str]:
+    colours = {
+        "primary": palette.accent,
+        "background": palette.page,
+        "secondaryBackground": palette.card,
+        "text": palette.ink,
+        "link": palette.accent,
+        "border": palette.rule,
+        "grayText": palette.quiet,
+        "redText": palette.red,
+        "orangeText": palette.gain,
+        "yellowText": palette.ask,  # and this pair is st.warning's
+        "yellowBackground": palette.ask_fill,
+        "blueText": palette.ink,  # st.info
+        "blueBackground": palette.card,
+        "greenText": palette.accent,  # st.success
+        "greenBackground": palette.card,
+    }
+    return {f"theme.{name}.{role}Color": colour for role, colour in colours.items()}
+
 
 # .streamlit/config.toml has the same, for `streamlit run app.py`.
 STREAMLIT_SETTINGS = {
@@ -21,7 +45,11 @@ STREAMLIT_SETTINGS = {
     "server.sslCertFile": "",
     "server.sslKeyFile": "",
     "server.xsrfCookieSameSite": "lax",
-    # Blue, as on the phone's page, and dark enough for the white words on a button.
-    "theme.dark.primaryColor": "#2f6fc4",
-    "theme.light.primaryColor": "#0b57a4",
+    "theme.font": FONT,
+    "theme.baseRadius": "0.75rem",
+    "theme.headingFontSizes": ["2rem", "1.5rem", "1.2rem"],
+    "theme.showWidgetBorder": True,
+    "theme.chartCategoricalColors": list(PLAYER_COLOURS),
+    **_theme("light", LIGHT),
+    **_theme("dark", DARK),
 }
