@@ -37,7 +37,7 @@ class LocalPhone(Phone):
 
     def __init__(self, folder):
         self.ledger, self.screen = Ledger(folder), {"location": ""}
-        self.screens = Screens(self.ledger, None, "")
+        self.screens = Screens(self.ledger)
         self.go("play")
 
     def send(self, route, body=None, at=None):

@@ -53,7 +53,7 @@ def test_a_payout_is_drawn_while_the_adviser_is_still_at_work(tmp_path, monkeypa
     monkeypatch.setattr(hints, "better_splits", lambda _: release.wait(60) and [])
     round_id = record(tmp_path, ONE_WINNER, "Ann", "Bo", "Cy")
     hints._job_for.cache_clear()
-    drawn = Screens(Ledger(tmp_path), None, "").draw(f"view=round&id={round_id}", words_in("en"))
+    drawn = Screens(Ledger(tmp_path)).draw(f"view=round&id={round_id}", words_in("en"))
     release.set()
     assert ("Bo takes all 75" in drawn["html"], drawn["stamp"]) == (True, None)
 

@@ -4,6 +4,7 @@ import socket
 import sys
 from contextlib import nullcontext
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import cv2
 import ifaddr
@@ -14,9 +15,11 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from daling.server.addresses import own_addresses
+from daling.server.guard import HOST_HEADER
 from daling.server.joining import Invitation
 from daling.server.key import Key
 from tests import browsing
+from tests.laptop import Laptop, laptops
 from tests.serving import Server, request
 
 ROUTES = [
@@ -31,6 +34,11 @@ ROUTES = [
     ("POST", "/api/photos"),
     ("GET", "/api/photo/1"),
     ("GET", "/api/export/1.csv"),
+    ("GET", "/table/live"),
+    ("GET", "/api/live/state"),
+    ("POST", "/api/live/frame"),
+    ("POST", "/api/live/tap"),
+    ("GET", "/tiles/66.svg"),
 ]
 HANDSHAKE = {
     "Connection": "Upgrade",
@@ -49,6 +57,50 @@ def lan(tmp_path):
     with Server(tmp_path, "--lan") as server:
         server.key = Key(tmp_path).current()
         yield server
+
+
+def port_and_key_in_the_code(laptop, scheme):
+    code = laptop.page.locator(f"[role=dialog] .st-key-code img[alt^='{scheme}:']")
+    link = urlsplit(code.get_attribute("alt"))
+    return link.port, link.query.removeprefix("key=")
+
+
+def test_the_hosts_button_lets_phones_in_with_the_key_and_another_shuts_them_out(server, browser):
+    with laptops(browser, server.url) as visit, browsing.watched_pages(browser) as open_page:
+        host = visit("/standings").click("Let phones join")
+        port, key = port_and_key_in_the_code(host, "http")
+        door = SimpleNamespace(port=port)
+        for headers in ({}, {"Cookie": "daling-key=wrong"}):
+            assert {request(port, *route, headers=headers).status for route in ROUTES} == {403}
+            assert handshake(door, **headers) == 403
+        assert request(server.port, "GET", "/table").status == 200  # The host still needs no key.
+
+        # A guest has the laptop's pages too, but is not the host, whatever its browser says.
+        guest = open_page(extra_http_headers={HOST_HEADER: "yes"})
+        guest.goto(f"http://127.0.0.1:{port}/laptop?key={key}")
+        Laptop(guest).idle()
+        expect(guest.locator(".st-key-door")).to_have_count(0)
+        guest.close()
+
+        host.click_on(host.page.get_by_text("Use HTTPS"))
+        secure_port, _ = port_and_key_in_the_code(host, "https")
+        phone = open_page(ignore_https_errors=True)
+        assert phone.goto(f"https://127.0.0.1:{secure_port}/table/live").status == 403
+        assert phone.goto(f"https://127.0.0.1:{secure_port}/table/live?key={key}").status == 200
+        phone.close()
+
+        cookie = {"Cookie": f"daling-key={key}"}
+        with connect(
+            f"ws://127.0.0.1:{port}/_stcore/stream", additional_headers=cookie, proxy=None
+        ) as stream:
+            host.click("Close to phones")
+            with pytest.raises(ConnectionClosed):
+                stream.recv(timeout=30)
+        expect(host.page.get_by_role("dialog")).to_have_count(0)
+        for closed in (port, secure_port):
+            with pytest.raises(ConnectionRefusedError):
+                socket.create_connection(("127.0.0.1", closed))
+        assert port_and_key_in_the_code(host.click("Let phones join"), "http")[1] == key
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a second loopback address")

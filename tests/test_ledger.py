@@ -205,7 +205,7 @@ def test_a_recorded_round_shows_the_chips_that_were_stored(ledger_file):
 
 def test_too_old_an_sqlite_is_named_and_not_taken_for_damage(ledger_file, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
-    html = Screens(Ledger(ledger_file.parent), None, "").draw("", words_in("en"))["html"]
+    html = Screens(Ledger(ledger_file.parent)).draw("", words_in("en"))["html"]
     assert "SQLite 3.22.0" in html
     assert ledger_file.read_bytes() == VERSION_1.read_bytes()
 

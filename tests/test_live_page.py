@@ -106,7 +106,7 @@ def test_a_plain_address_says_why_it_has_no_live_view_and_bad_requests_change_no
         # As on any plain address but this machine's own.
         page.add_init_script("delete Navigator.prototype.mediaDevices")
         page.goto(f"{server.url}/table/live")
-        expect(page.locator("#insecure")).to_contain_text("--lan --https")
+        expect(page.locator("#insecure")).to_contain_text("turn on HTTPS")
         expect(page.locator("#start")).to_be_hidden()
 
     def notice(route, body):

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 import wakepy
+from playwright.sync_api import expect
 
 from daling.ledger import requests
 from daling.ledger.file import Ledger
@@ -18,7 +19,7 @@ from daling.server.awake import keep_awake
 from daling.server.settings import STREAMLIT_SETTINGS
 from tests import browsing
 from tests.laptop import Laptop
-from tests.serving import Phone, free_port, request, wait_for
+from tests.serving import free_port, request, wait_for
 
 ROOT = Path(__file__).parent.parent
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's loopback and folders")
@@ -45,10 +46,6 @@ def running(home, port, *arguments, folder=ROOT):
             yield f"http://127.0.0.1:{port}"
         finally:
             process.kill()
-
-
-def test_without_lan_the_command_that_turns_phones_on_keeps_the_port_and_the_games(server):
-    assert f"daling --lan --port {server.port} --data {server.folder}" in Phone(server).go("more").text
 
 
 def test_a_port_in_use_is_named(server, daling):
@@ -128,6 +125,7 @@ def test_streamlit_run_serves_both_screens_on_loopback(browser, tmp_path):
         page.get_by_role("button", name="Continue this round").click()
         laptop = Laptop(page).shows("takes all 75")
         laptop.click_on(page.get_by_role("link", name="Table", exact=True)).shows("Not recorded yet")
-        laptop.shows("daling --lan")
+        laptop.click("Let phones join")
+        expect(page.locator(".st-key-code img")).to_be_visible()
         with pytest.raises(ConnectionRefusedError):
             socket.create_connection(("127.0.0.2", port))

@@ -1,38 +1,96 @@
-"""How a phone joins: the QR code, or the command that would show one."""
+"""Let phones join: the host's button, and the QR code."""
 
 import segno
 import streamlit as st
 
+from daling.laptop.markdown import plain
 from daling.laptop.visit import Visit
 from daling.server.joining import Invitation
 
 _PIXELS_A_MODULE = 8
 
 
+def button(visit: Visit) -> None:
+    """On every page. style.css puts it in the header."""
+    memory, is_open = visit.memory, bool(visit.host.invitation)
+
+    def show() -> None:
+        memory.panel, memory.inviting = None, True
+        if not is_open:
+            _open(visit, "http")
+
+    def dismiss() -> None:
+        memory.inviting, memory.door_fault = False, ""
+
+    if visit.is_host:
+        st.button(visit.say("door.is_open" if is_open else "door.open"), "door", on_click=show)
+    if memory.inviting:
+        st.dialog(visit.say("play.invite"), width="medium", on_dismiss=dismiss)(_dialog)(visit)
+
+
 def draw(visit: Visit) -> None:
+    """For the Table page: the code, until a phone has joined."""
     invitation = visit.host.invitation
-    if not invitation:
-        st.markdown(visit.say("join.off"))
-        st.code(visit.host.lan_command, language=None, wrap_lines=True)
-    elif invitation.phone_has_joined:
-        with st.popover(visit.say("play.invite")):
-            _code(visit, invitation)
-    else:
-        _code(visit, invitation)
+    if invitation and not invitation.phone_has_joined and not visit.memory.inviting:
+        _code(invitation)
+        st.markdown(visit.say("join.scan"))
 
 
-def _code(visit: Visit, invitation: Invitation) -> None:
-    def choose() -> None:
-        invitation.chosen_address = st.session_state["address"]
+def _open(visit: Visit, scheme: str) -> None:
+    try:
+        visit.host.door.open(scheme)
+    except OSError as error:
+        visit.memory.door_fault = str(error)
 
-    link = invitation.links()[0]
-    with st.container(key="code"):
-        st.image(segno.make(link).png_data_uri(scale=_PIXELS_A_MODULE), alt=link)
-    st.markdown(visit.say("join.scan"))
-    if invitation.public_url:
+
+def _dialog(visit: Visit) -> None:
+    door = visit.host.door
+    if visit.memory.door_fault:
+        st.error(visit.say("door.fault", fault=visit.memory.door_fault))
+    if not door.invitations:
         return
+    invitation = door.invitations[0]
+    left, right = st.columns(2, gap="medium")
+    with right:
+        st.markdown(visit.say("join.scan"))
+        if not invitation.public_url:
+            invitation = _with_https_on_request(visit, invitation)
+            _other_addresses(visit, invitation)
+        if door.standing:
+            st.caption(visit.say("door.standing"))
+        elif st.button(visit.say("door.close")):
+            door.close()
+            visit.memory.inviting = False
+            st.rerun()
+    with left:
+        _code(invitation)
+        st.caption(plain(invitation.links()[0]))
+
+
+def _with_https_on_request(visit: Visit, invitation: Invitation) -> Invitation:
+    """HTTPS has its own port, so the phones that have joined stay joined."""
+    if invitation.scheme == "http" and st.toggle(visit.say("door.https"), key="https"):
+        _open(visit, "https")
+        invitation = visit.host.door.invitations[-1]
+        if invitation.scheme == "http":
+            st.error(visit.say("door.fault", fault=visit.memory.door_fault))
+        visit.memory.door_fault = ""
     if invitation.scheme == "https":
-        st.markdown(f":small[{visit.say('connection.certificate')}]")
+        st.caption(visit.say("connection.certificate"))
+    return invitation
+
+
+def _other_addresses(visit: Visit, invitation: Invitation) -> None:
+    def choose() -> None:
+        for one in visit.host.door.invitations:
+            one.chosen_address = st.session_state["address"]
+
     with st.expander(visit.say("laptop.cannot_connect")):
         st.selectbox(visit.say("laptop.address"), invitation.addresses(), key="address", on_change=choose)
         st.markdown(visit.say("join.advice"))
+
+
+def _code(invitation: Invitation) -> None:
+    link = invitation.links()[0]
+    with st.container(key="code"):
+        st.image(segno.make(link).png_data_uri(scale=_PIXELS_A_MODULE), alt=link)

@@ -7,11 +7,12 @@ from pathlib import Path
 import streamlit as st
 
 from daling.language import LANGUAGES, Words, preferred, words_in
-from daling.laptop import live
+from daling.laptop import invite, live, pictures
 from daling.laptop.pages import inspect, settle, standings, table
 from daling.laptop.visit import Memory, Visit
 from daling.refusal import RefusalError
 from daling.server.host import Host
+from daling.views import look
 
 # Each page's address, which is also its title's key under [page] in the catalogues. The first is at "/".
 PAGES: dict[str, Callable[[Visit], None]] = {
@@ -41,15 +42,16 @@ def draw_app(host: Host) -> None:
     visit = Visit(host, words_in(_language()), st.session_state.setdefault("memory", Memory()))
     st.set_page_config(visit.words("app.title"), _ICON, layout="wide")
     _style(visit.words)
-    pages = [
-        st.Page(partial(draw, visit), title=visit.words(f"page.{name}"), url_path=name, default=not number)
-        for number, (name, draw) in enumerate(PAGES.items())
-    ]
+    st.logo(pictures.render("logo", look=look), size="large")
+    for number, (name, draw) in enumerate(PAGES.items()):
+        title = visit.words(f"page.{name}")
+        visit.pages[name] = st.Page(partial(draw, visit), title=title, url_path=name, default=not number)
     try:
-        st.navigation(pages, position="top").run()
+        st.navigation(list(visit.pages.values()), position="top").run()
     except RefusalError as refusal:
         visit.show_refusal(refusal)
     _footer(visit)
+    invite.button(visit)
     st.components.v2.component("double_clicks", js=_DOUBLE_CLICKS)(key="double-clicks")
     if host.live.camera:
         live.countdown(visit)
@@ -74,7 +76,7 @@ def _style(words: Words) -> None:
         "take-photo": words("play.photograph"),
     }
     variables = "".join(f'--{name}: "{text}";' for name, text in texts.items())
-    st.html(f"<style>:root {{{variables}}}\n{_STYLE.read_text('utf-8')}</style>")
+    st.html(f"<style>{look.css_variables()}:root {{{variables}}}\n{_STYLE.read_text('utf-8')}</style>")
 
 
 def _footer(visit: Visit) -> None:

@@ -13,6 +13,7 @@ from daling.ledger import drafts, requests
 from daling.play.actions import Action, perform
 from daling.play.outcomes import AtDraft, Outcome
 from daling.refusal import RefusalError
+from daling.server.guard import HOST_HEADER
 from daling.server.host import Host
 from daling.sheet import Slot, Snapshot
 
@@ -48,6 +49,8 @@ class Memory:
     keypad: Keypad | None = None
     panel: Panel | None = None
     reading: Future[AtDraft] | None = None
+    inviting: bool = False  # whether the dialog with the QR code is open
+    door_fault: str = ""  # why phones could not be let in
     uploads: int = 0  # part of each uploader's key, so that counting one empties them all
     unsaved: dict[str, Unsaved] = field(default_factory=dict)  # by worksheet
 
@@ -57,6 +60,12 @@ class Visit:
     host: Host
     words: Words
     memory: Memory
+    pages: dict[str, st.Page] = field(default_factory=dict)  # by name, for links and moves between them
+
+    @property
+    def is_host(self) -> bool:
+        """Whether this browser is on the machine that runs the app."""
+        return st.context.headers.get(HOST_HEADER) == "yes"
 
     def say(self, key: str, /, **values: object) -> str:
         """A sentence, as Markdown in which a player's name stays text."""
@@ -90,8 +99,9 @@ class Visit:
 
         watch()
 
-    def _state(self) -> tuple[int | None, bool]:
-        joined = bool(self.host.invitation and self.host.invitation.phone_has_joined)
+    def _state(self) -> tuple[int | None, bool | None]:
+        invitation = self.host.invitation
+        joined = invitation.phone_has_joined if invitation else None
         try:
             with self.host.ledger.transaction() as db:
                 return requests.change_count(db), joined

@@ -50,7 +50,7 @@ _OWN_MESSAGES = (
 class LiveRoutes:
     def __init__(self, host: Host) -> None:
         self._ledger, self._table = host.ledger, host.live
-        self._templates = Screens(host.ledger, host.invitation, host.lan_command).templates
+        self._templates = Screens(host.ledger, host.door).templates
 
     def table(self) -> list[Route]:
         return [

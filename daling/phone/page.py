@@ -10,19 +10,18 @@ from starlette.routing import BaseRoute, Route
 from starlette.templating import Jinja2Templates
 
 from daling.language import LANGUAGES, preferred, words_in
-from daling.server.joining import Invitation
 from daling.views import look
 from vision.internal import limits
 
 _STATIC = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
 _TEMPLATES = Jinja2Templates(Path(__file__).with_name("templates"))
 _ICON_SIDE = 512
-_FELT = "#3c6b66"
+_FELT = look.LIGHT.accent
 # The browser asks before it reuses a copy, so an updated app never meets an old script.
 _REVALIDATED = {"cache-control": "no-cache"}
 
 
-def page_routes(invitation: Invitation | None) -> list[BaseRoute]:
+def page_routes() -> list[BaseRoute]:
     def page(request: Request) -> Response:
         words = words_in(preferred(request.headers.get("accept-language", "")))
         settings = {
@@ -31,6 +30,7 @@ def page_routes(invitation: Invitation | None) -> list[BaseRoute]:
             "mostPhotos": limits.MOST_PHOTOS,
             "mostBytes": limits.MOST_BYTES,
         }
+        invitation = request.scope["invitation"]  # by which the guard let this visitor in
         values = {"t": words, "settings": settings, "key": invitation and invitation.key.current()}
         return _TEMPLATES.TemplateResponse(request, "page.html", values, headers=_REVALIDATED)
 

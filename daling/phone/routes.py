@@ -37,7 +37,7 @@ _UNCACHED = {"cache-control": "no-store"}
 class Routes:
     def __init__(self, host: Host) -> None:
         self._ledger, self._reader, self._recognise = host.ledger, host.reader, host.recognise
-        self._screens = Screens(host.ledger, host.invitation, host.lan_command)
+        self._screens = Screens(host.ledger, host.door)
 
     def table(self) -> list[Route]:
         return [

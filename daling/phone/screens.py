@@ -17,18 +17,13 @@ from daling.play.prompts import Matter
 from daling.refusal import RefusalError
 from daling.score import debts, standings, transfers
 from daling.score.names import LONGEST_NAME
-from daling.server.joining import Invitation
+from daling.server.door import Door
 from scorer.rounds import GROUP_SIZES, MOST_PLAYERS
 from scorer.tiles import FACES
 
 
 class Screens:
-    def __init__(
-        self,
-        ledger: Ledger,
-        invitation: Invitation | None,
-        lan_command: str,
-    ) -> None:
+    def __init__(self, ledger: Ledger, door: Door | None = None) -> None:
         self._ledger = ledger
         # Autoescaping is what keeps a player's name text.
         self.templates = Environment(
@@ -41,8 +36,7 @@ class Screens:
         )
         self.templates.filters.update(signed=signed, addition=explain.addition)
         self.templates.globals.update(
-            invitation=invitation,
-            lan_command=lan_command,
+            door=door,
             place=place,
             drawing=drawing,
             spell_slot=spell_slot,

@@ -1,1 +1,1 @@
-"""The one server behind both screens: st.App, the guard, and joining."""
+"""The one server behind both screens: st.App, the guard, joining and the HTTP API."""

@@ -7,7 +7,7 @@ from ipaddress import IPv4Address
 
 import ifaddr
 
-LOOPBACK = "127.0.0.1"
+LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 
 
 class _Kind(IntEnum):

@@ -7,7 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import streamlit as st
 from starlette.middleware import Middleware
+from starlette.types import ASGIApp
 
 from daling.laptop.navigation import draw_app
 from daling.laptop.pictures import TILE_ROUTE
@@ -18,7 +20,8 @@ from daling.phone.routes import SAMPLE, Routes
 from daling.play import intake
 from daling.play.live.table import LiveTable
 from daling.server.awake import kept_awake
-from daling.server.guard import Guard
+from daling.server.door import Door
+from daling.server.guard import guarded
 from daling.server.host import Host
 from daling.server.joining import Invitation
 from daling.server.landing import Landing
@@ -45,21 +48,21 @@ def app_arguments(
     turns = ThreadPoolExecutor(1)
     networks = turns.submit(_tried_networks, models).result()
     dataset, live = dataset or ledger.path.with_name("dataset"), LiveTable(ledger, turns, networks)
-    host = Host(
-        ledger, ThreadPoolExecutor(_MOST_UPLOADS), turns, invitation, flags or {}, networks, dataset, live
-    )
+    door = Door(ledger.path.parent, invitation)
+    host = Host(ledger, ThreadPoolExecutor(_MOST_UPLOADS), turns, door, flags or {}, networks, dataset, live)
 
     @asynccontextmanager
-    async def lifespan(_: object) -> AsyncIterator[None]:
+    async def lifespan(app: ASGIApp) -> AsyncIterator[None]:
         on_start()
         with kept_awake(host):
-            yield
+            async with door.leading_to(app, st.get_option("server.port")):
+                yield
 
     return {
         "lifespan": lifespan,
         "script_path": partial(draw_app, host),
-        "routes": [TILE_ROUTE, *LiveRoutes(host).table(), *page_routes(invitation), *Routes(host).table()],
-        "middleware": [Middleware(Guard, invitation), Middleware(Landing)],
+        "routes": [TILE_ROUTE, *LiveRoutes(host).table(), *page_routes(), *Routes(host).table()],
+        "middleware": [Middleware(guarded, door), Middleware(Landing)],
     }
 
 

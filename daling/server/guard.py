@@ -9,8 +9,11 @@ from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from daling.language import preferred, words_in
+from daling.server.door import Door
 from daling.server.joining import Invitation
 
+# Tells the Streamlit pages, which see only headers, whether a visitor sits at this machine.
+HOST_HEADER = "x-daling-host"
 # A browser lets no plain page replace a secure cookie, so a night without --https needs another name.
 _COOKIE, _SECURE_COOKIE = "daling-key", "__Secure-daling-key"
 _A_YEAR = 365 * 24 * 3600
@@ -27,22 +30,32 @@ _DENIED_PAGE = """<!doctype html><html lang="{language}"><meta name="viewport" c
 <main style="font: 1.3rem sans-serif; margin: 2rem"><h1>{title}</h1><p>{text}</p></main>"""
 
 
-class Guard:
+def guarded(app: ASGIApp, door: Door) -> ASGIApp:
+    async def guard(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await app(scope, receive, send)
+        # A port that the door has opened names its own invitation.
+        return await _Guard(app, door, scope.setdefault("invitation", door.standing))(scope, receive, send)
+
+    return guard
+
+
+class _Guard:
     """With no invitation, admits only this machine. With one, admits only those who show its key."""
 
-    def __init__(self, app: ASGIApp, invitation: Invitation | None) -> None:
-        self._app, self._invitation = app, invitation
+    def __init__(self, app: ASGIApp, door: Door, invitation: Invitation | None) -> None:
+        self._app, self._door, self._invitation = app, door, invitation
         self._public_url = invitation.public_url if invitation else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
         visitor = HTTPConnection(scope)
+        MutableHeaders(scope=scope)[HOST_HEADER] = "yes" if self._is_the_host(visitor) else "no"
         admitted = self._is_same_site(visitor) and self._may_enter(visitor)
         if scope["type"] == "websocket":
             return await (self._serve_socket(visitor, receive, send) if admitted else send(_HANG_UP))
         if admitted and self._invitation and _is_a_phone(visitor):
-            self._invitation.phone_has_joined = True
+            for invitation in self._door.invitations:
+                invitation.phone_has_joined = True
         return await (
             self._serve(visitor, receive, send) if admitted else _denied(visitor)(scope, receive, send)
         )
@@ -73,6 +86,11 @@ class Guard:
                 await send(message)
 
         await self._app(visitor.scope, receive_while_admitted, send_while_admitted)
+
+    def _is_the_host(self, visitor: HTTPConnection) -> bool:
+        """Through a proxy on this machine, everyone would seem to be."""
+        by_own_port = self._invitation is self._door.standing
+        return by_own_port and _is_this_machine(visitor) and not self._public_url
 
     def _is_same_site(self, visitor: HTTPConnection) -> bool:
         host = visitor.headers.get("host", "")

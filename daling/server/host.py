@@ -8,7 +8,7 @@ from pathlib import Path
 from daling.ledger.file import Ledger
 from daling.play import intake
 from daling.play.live.table import LiveTable
-from daling.server.command import serve_command
+from daling.server.door import Door
 from daling.server.joining import Invitation
 from daling.teaching import collecting
 from vision.internal import Networks
@@ -19,16 +19,16 @@ class Host:
     ledger: Ledger
     reader: Executor  # sees each upload through, side by side with the others
     turns: Executor  # reads one photo or frame at a time, in the order in which they were handed in
-    invitation: Invitation | None  # None while only this machine may connect
+    door: Door
     flags: Mapping[str, str]  # that the app was started with
     networks: Networks
     dataset: Path  # where the Inspect page saves labelled photos
     live: LiveTable
 
     @property
-    def lan_command(self) -> str:
-        """What would start the app again with phones turned on."""
-        return serve_command({"--lan": "", **self.flags})
+    def invitation(self) -> Invitation | None:
+        """None while only this machine may connect."""
+        return next(iter(self.door.invitations), None)
 
     def recognise(self, files: Sequence[Path | bytes]) -> list[intake.Recognised]:
         """A job for `reader`."""

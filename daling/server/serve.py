@@ -9,7 +9,7 @@ from threading import Timer
 import streamlit as st
 
 from daling.ledger.file import data_folder
-from daling.server.addresses import LOOPBACK, own_addresses
+from daling.server.addresses import EVERYWHERE, LOOPBACK, own_addresses
 from daling.server.app import StartError, app_arguments
 from daling.server.certificate import lasting_certificate
 from daling.server.joining import Invitation
@@ -18,7 +18,6 @@ from daling.server.ports import first_free
 from daling.server.settings import STREAMLIT_SETTINGS
 
 _PORTS = range(8501, 8601)
-_EVERYWHERE = "0.0.0.0"
 _BROWSER_DELAY_SECONDS = 0.3
 
 
@@ -33,7 +32,7 @@ def serve(options: Namespace) -> int:
 
 def _run(options: Namespace) -> None:
     data = options.data or data_folder()
-    listens_on = _EVERYWHERE if options.lan else LOOPBACK
+    listens_on = EVERYWHERE if options.lan else LOOPBACK
     port = first_free(listens_on, [options.port] if options.port else _PORTS)
     if not port:
         wanted = options.port or _PORTS[0]
@@ -55,7 +54,11 @@ def _run(options: Namespace) -> None:
 
     def announce() -> None:
         print(f"Da Ling is at {link()}\nGames are kept in {data}. Ctrl-C stops the app.")
-        print(invitation.for_terminal() if invitation else "To play from a phone, start it with --lan.")
+        print(
+            invitation.for_terminal()
+            if invitation
+            else "To play from a phone, press “Let phones join” there."
+        )
         sys.stdout.flush()
 
     def open_browser() -> None:
