@@ -23,6 +23,13 @@ class Tally:
     guessed_stakes: int = 0
 
 
+@dataclass(frozen=True)
+class Gain:
+    number: int  # of the round
+    player: int
+    chips: int
+
+
 def tallies(db: Connection, game: int | None = None) -> list[Tally]:
     """Those of one game, or of all, the oldest first."""
     which, values = ("1", []) if game is None else ("game = ?", [game])
@@ -54,3 +61,16 @@ def chips_between(db: Connection, game: Game, first: int, last: int) -> Chips:
             for player, chips in decode_chips(net).items():
                 totals[player] += chips * times
     return totals
+
+
+def best_round(db: Connection, game: Game) -> Gain | None:
+    """The most that anyone gained in one round, and the first round in which anyone did."""
+    alike = "SELECT min(number), net FROM rounds WHERE game = ? AND NOT voided GROUP BY net ORDER BY 1"
+    with decoding():
+        gains = [
+            Gain(number, player, chips)
+            for number, net in db.execute(alike, [game.id]).fetchall()
+            for player, chips in decode_chips(net).items()
+            if chips > 0
+        ]
+    return max(gains, key=lambda gain: gain.chips, default=None)

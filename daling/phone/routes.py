@@ -97,9 +97,9 @@ class Routes:
             with self._ledger.transaction() as db:
                 jpeg = drafts.load_photo(db, request.path_params["id"])
         except RefusalError as refusal:
-            return _plainly(request, refusal)
+            return plainly(request, refusal)
         if not jpeg:
-            return _plainly(request, RefusalError("gone"))
+            return plainly(request, RefusalError("gone"))
         return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=86400"})
 
     def _export(self, request: Request) -> Response:
@@ -112,7 +112,7 @@ class Routes:
                 game = games.load_game(db, game_id)
                 text = "".join(export(db, [game], subject, kind))
         except RefusalError as refusal:
-            return _plainly(request, refusal)
+            return plainly(request, refusal)
         name = f"daling-{game.started[:10]}{'-payments' * (subject is Subject.PAYMENTS)}.{kind}"
         attachment = {"content-disposition": f'attachment; filename="{name}"'}
         return Response(text, media_type=_MEDIA_TYPES[kind], headers=attachment | _UNCACHED)
@@ -124,7 +124,7 @@ def words_for(request: Request) -> Words:
     )
 
 
-def _plainly(request: Request, refusal: RefusalError) -> Response:
+def plainly(request: Request, refusal: RefusalError) -> Response:
     return PlainTextResponse(
         words_for(request)(f"error.{refusal.reason}", **refusal.values),
         404 if refusal.reason == "gone" else 503,

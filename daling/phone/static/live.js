@@ -14,7 +14,7 @@ const TIMEOUT_MS = 20_000;
 const READING_MS = 700;
 
 const settings = JSON.parse(document.querySelector("#settings").textContent);
-const language = localStorage.getItem("daling-language") ?? "";
+const language = new URLSearchParams(location.search).get("language") ?? localStorage.getItem("daling-language") ?? "";
 const id = [...crypto.getRandomValues(new Uint32Array(2))].join("-");
 const drawn = new Map();
 let state = {};
