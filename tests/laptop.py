@@ -36,6 +36,30 @@ class Laptop:
         self._clicked_at = time.monotonic()
         return self
 
+    def go(self, page):
+        link = self.page.get_by_test_id("stTopNavLink").filter(has_text=page)
+        self.click_on(link)
+        expect(link).to_have_attribute("aria-current", "page")
+        return self.idle()
+
+    def fill(self, label, text, within="body"):
+        self.page.locator(within).get_by_label(label, exact=True).locator("visible=true").first.fill(text)
+        return self
+
+    def choose(self, label, option, within="body"):
+        box = self.page.locator(within).get_by_role("combobox", name=label).first
+        box.scroll_into_view_if_needed()
+        self.click_on(box)
+        return self.click_on(self.page.get_by_role("option", name=option, exact=True))
+
+    def has_balances(self, *due):
+        """In order, as names and chips."""
+        texts = [
+            text for name, chips in due for text in (name, f"{chips:+}".replace("-", "−") if chips else "0")
+        ]
+        expect(self.page.locator(".balances :is(bdi, b)")).to_have_text(texts)
+        return self.idle()
+
     def upload(self, *files, within="body"):
         payloads = [
             {"name": f"{n}.jpg", "mimeType": "image/jpeg", "buffer": one} for n, one in enumerate(files)

@@ -158,13 +158,13 @@ def test_two_evenings_give_the_standings_that_the_rule_book_does(visit, browser,
     expect(screen.tap("#another-payment button").page.locator("#paid")).to_contain_text(
         f"{bo} paid {cy} 9 chips"
     )
-    screen.press("Copy")
+    screen.press("Finish the evening").press("Copy")
     expect(screen.page.get_by_text("Copied.")).to_be_visible()
     copied = screen.page.evaluate("navigator.clipboard.readText()").splitlines()
-    assert any(line.startswith(f"{bo} {due[bo][0]:+} · 2 rounds".replace("-", "−")) for line in copied)
+    assert f"{bo} {due[bo][0]:+}".replace("-", "−") in copied
 
     # Cy stays at home, Di is new, and Bo is typed in again under another name.
-    screen.press("More").press("Start a new game").press("Players")
+    screen.press("Players")
     screen.tap(f"#pick-regulars button:has(bdi:text-is('{ann}'))")
     add("Bob")
     add(di)
@@ -180,17 +180,16 @@ def test_two_evenings_give_the_standings_that_the_rule_book_does(visit, browser,
     with laptops(browser, server.url) as visit_laptop:
         laptop = visit_laptop("/standings").shows("Absolute wins")
         assert figures(laptop.page.locator("tbody tr"), "td") == due
-        bars = laptop.page.locator(".bars > :is(bdi, b)")
-        ranked = sorted(due.items(), key=lambda entry: (-entry[1][0], entry[0]))
-        expect(bars).to_have_text(
-            [text for name, row in ranked for text in (name, str(row[0]).replace("-", "−"))]
-        )
-        assert laptop.page.get_by_alt_text("Chips over time").evaluate("one => one.decode().then(() => true)")
+        over_time, bars = (laptop.page.get_by_test_id("stEChartsChart").nth(place) for place in (0, 1))
+        expect(over_time).to_contain_text("Evenings")
+        expect(bars).to_contain_text(di)
         laptop.is_accessible()
         laptop.page.get_by_role("combobox").first.click()
         laptop.page.get_by_role("option", name="#1").click()
         expect(laptop.page.locator("tbody tr")).to_have_count(3)
         assert figures(laptop.idle().page.locator("tbody tr"), "td") == first_evening
+        laptop.page.go_back()
+        expect(laptop.page.locator("tbody tr")).to_have_count(4)
 
 
 def figures(rows, name_is_in):

@@ -3,6 +3,7 @@
 import re
 import threading
 import time
+from itertools import count
 
 import pytest
 
@@ -13,7 +14,7 @@ from daling.ledger.file import Ledger
 from daling.phone.screens import Screens
 from scorer import HouseRules, parse_round
 from tests.examples import ONE_WINNER, ROUND
-from tests.ledgers import LocalPhone, record
+from tests.ledgers import LOW_STAKES, LocalPhone, record
 
 # Ann's tiles could match in all three groups, as in the worked example, and here match in none.
 POOR = parse_round("table: 6:6 3:2\nAnn: 1:1 / 4:3 6:5 / 5:1 6:3 3:3\nBo: 5:2 / 6:6 4:1 / 2:2 2:2 5:4")
@@ -65,8 +66,36 @@ def test_the_practice_deal_ranks_a_split_and_says_why(phone):
     for tile in (*best.groups[0], *best.groups[1]):
         picked += str(tiles.index(tile))
         tiles[tiles.index(tile)] = None
-    assert "No split is better than yours. 1. Your split" in phone.go("rules", deal=7, picked=picked).text
-    assert "the best split wins" in phone.go("rules", deal=7, picked="012").text
-    assert "Now tap the two" in phone.go("rules", deal=7, picked="9x00").text
-    whole_set = re.search(r'id="whole-set".*?</section>', phone.screen["html"], re.S)[0]
-    assert whole_set.count('class="tile"') == 32
+    assert "No split is better than yours. The group" in phone.go("practice", deal=7, picked=picked).text
+    assert "1. Your split" in phone.text
+    assert "the best split wins" in phone.go("practice", deal=7, picked="012").text
+    assert "Now tap the two" in phone.go("practice", deal=7, picked="9x00").text
+
+
+def test_practice_names_the_group_in_which_a_split_gives_up_most():
+    """With the stake on one tile far above the others, that group decides wherever it differs."""
+    rules, words = HouseRules((1000, 1, 1)), words_in("en")
+    # The first tile lies alone and misses the target, and another would match it.
+    practice = next(
+        one
+        for one in (Practice(deal, (0, 1, 2), 1, rules) for deal in count())
+        if one.tiles[0].pips == 8 and one.target == 7 and 7 in [tile.pips for tile in one.tiles]
+    )
+    assert "The group that decides: One tile." in practice.verdict(words)
+
+
+def test_the_rules_work_both_examples_at_the_tables_stakes_and_draw_the_whole_set(phone):
+    phone.go("players").tap("set-rules", LOW_STAKES).go("rules")
+    # B takes 1 + 2 + 3 in the first. In the second, A takes the first two stakes, and nobody the third.
+    assert re.findall(r"<b>([AB])</b><b>(.*?)</b>", phone.screen["html"]) == [
+        *(("A", "−6"), ("B", "+6"), ("A", "+3"), ("B", "−3"))
+    ]
+    for reason in ("by 15 red pips to 7", "by 4 black pips to 3", "by 13 black pips to 6", "3 + 11 = 14"):
+        assert reason in phone.text
+    assert phone.screen["html"].partition('id="whole-set"')[2].count('class="tile"') == 32
+
+
+def test_the_adviser_ranks_any_six_tiles_and_takes_no_more_of_a_face_than_a_set_has(phone):
+    assert "two tiles" in phone.go("adviser", tiles="3:2 3:2 7:7").text
+    best = phone.go("adviser", tiles="6:6 3:2 1:1 4:3 6:5 5:1 6:3 3:3", against=9).text.partition(" 2. ")[0]
+    assert ("Against 4 opponents" in best, best.count("✓")) == (True, 3)

@@ -130,7 +130,7 @@ def test_table_shows_the_code_until_a_phone_joins_and_then_follows_it(browser, t
 def test_inspect_shows_each_tile_and_group_and_records_nothing(browser, server):
     with laptops(browser, server.url) as visit:
         laptop = visit("/inspect").upload(b"%PDF").shows("This is not a picture")
-        page = laptop.upload(photo_of()).shows("Tiles: 14.").shows("Groups and gaps").page
+        page = laptop.upload(photo_of()).shows("Tiles: 14.").shows("Groups and gaps").shows("0.jpg").page
         cards = page.locator(".st-key-finds [data-testid=stMarkdown]").all_inner_texts()
         read = [
             re.search(r"(\d:\d) .*?(\d+) red pip", card, re.S).groups()
@@ -148,7 +148,7 @@ def test_inspect_shows_each_tile_and_group_and_records_nothing(browser, server):
         rejected = int(re.search(r"Rejected finds: (\d+)", page.inner_text("main"))[1])
         laptop.click_on(page.get_by_text("Show rejected finds"))
         expect(page.locator(".st-key-finds img")).to_have_count(len(laid) + rejected)
-        expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text("First look")
+        expect(page.get_by_test_id("stEChartsChart")).to_contain_text("Opening")
         laptop.is_accessible()
     assert counts(server) == {"drafts": 0, "rounds": 0}
 

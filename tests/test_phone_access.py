@@ -46,9 +46,10 @@ def evening(tmp_path_factory):
         phone.go("play").tap("begin").tap("enter-tile", face=str(ROUND.table[0]))
         note("entry")
         phone.go("score").tap("set-paying", paying="score").tap("mark-paid", {"chips": "1"})
-        tabs = ("score", "players", "rules", "more", "standings", "regulars")
+        tabs = ("score", "players", "rules", "more", "standings", "regulars", "evening", "adviser")
         places |= {tab: f"view={tab}" for tab in tabs}
-        places |= {"person": "view=person&id=Ann", "ranking": "view=rules&deal=7&picked=012"}
+        places |= {"person": "view=person&id=Ann", "ranking": "view=practice&deal=7&picked=012"}
+        places |= {"advice": "view=adviser&tiles=6:6+3:2+1:1+4:3+6:5+5:1+6:3+3:3"}
         yield server, places
 
 

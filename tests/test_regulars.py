@@ -81,7 +81,7 @@ def test_only_a_player_with_no_rounds_can_be_removed(tmp_path, phone):
     removal = phone.add_players("Di").go("players").offered("remove-player")
     assert phone.send("tap", json.dumps(removal | {"player": 1})).refused == "has-rounds"
     phone.tap("remove-player", player=3).add_players("")
-    assert list(phone.balances()) == ["Ann", "Bo", "Di", "Player 5"]
+    assert list(phone.balances()) == ["Bo", "Di", "Player 5", "Ann"]  # most chips first
     assert "Cy" not in phone.go("draft", id=draft).tap("undo").text
     assert not phone.refused
 

@@ -1,43 +1,59 @@
-"""Tables and charts as plain HTML and SVG.
+"""Charts of chips, in each player's colour. ECharts needs neither pandas nor Vega, so they come quickly."""
 
-Streamlit's own tables load pandas, and its charts make the browser run Vega. Each takes a second or more.
-"""
-
-from collections.abc import Mapping, Sequence
-from html import escape
+from collections.abc import Mapping
+from itertools import cycle
+from typing import Any
 
 import streamlit as st
 
-from daling.drawing.chart import chart
-from daling.laptop import pictures
+from daling.laptop.visit import Visit
+
+_HEIGHT = 280  # pixels
+_BAR_HEIGHT = 32
+_NAME = {"width": 110, "overflow": "truncate"}
+_DASHES = ("solid", "dashed", "dotted")  # so that no line depends on its colour alone
 
 
-def table(headings: Sequence[str], rows: Sequence[Sequence[str]], label: str) -> None:
-    def line(tag: str, cells: Sequence[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    body = "".join(line("td", row) for row in rows)
-    whole = f"<table><thead>{line('th', headings)}</thead><tbody>{body}</tbody></table>"
-    # On a narrow screen it scrolls sideways, which a keyboard can do only if it takes the focus.
-    st.html(f'<div class="figures" role="group" tabindex="0" aria-label="{escape(label)}">{whole}</div>')
-
-
-def lines(history: Mapping[int, Mapping[str, int]], names: Sequence[str], extent: str, alt: str) -> None:
-    """`history` has the chips by name at each step, and `extent` says how many steps there are."""
-    numbered = {
-        step: {number: chips.get(name, 0) for number, name in enumerate(names)}
-        for step, chips in history.items()
+def lines(
+    visit: Visit, history: Mapping[int, Mapping[str, int]], colours: Mapping[str, str], steps: str
+) -> None:
+    """`history` has the chips by name after so many `steps`: "rounds" or "games"."""
+    series = [
+        {
+            "type": "line",
+            "name": name,
+            "color": colour,
+            "showSymbol": False,
+            "lineStyle": {"width": 3, "type": dashes},
+            "data": [[step, chips.get(name, 0)] for step, chips in history.items()],
+        }
+        for (name, colour), dashes in zip(colours.items(), cycle(_DASHES))
+    ]
+    spec = {
+        "xAxis": _axis(visit.words(f"standings.{steps}")) | {"max": max(history)},
+        "yAxis": _axis(visit.words("standings.chips")),
+        "legend": {"type": "scroll", "top": 0, "textStyle": _NAME},
+        "grid": {"top": 40},
+        "tooltip": {"trigger": "axis", "order": "valueDesc"},
+        "series": series,
     }
-    picture = pictures.render("lines", chart=chart(numbered), names=names, extent=extent)
-    st.image(picture, width="stretch", alt=alt)
+    _draw(spec, _HEIGHT, visit.words("standings.over_time"))
 
 
-def bars(amounts: Mapping[str, int]) -> None:
-    """The largest first. A negative amount runs left from zero."""
-    low, high = min(0, *amounts.values()), max(0, *amounts.values())
-    span, rows = max(high - low, 1), []
-    for name, amount in sorted(amounts.items(), key=lambda entry: -entry[1]):
-        place = f"margin-left: {(min(amount, 0) - low) / span:.1%}; width: {abs(amount) / span:.1%}"
-        figure = str(amount).replace("-", "−")
-        rows.append(f'<bdi>{escape(name)}</bdi><div class="bar" style="{place}"></div><b>{figure}</b>')
-    st.html(f'<div class="bars">{"".join(rows)}</div>')
+def bars(amounts: Mapping[str, int], measure: str, colours: Mapping[str, str] = {}) -> None:
+    data = [{"value": amount, "itemStyle": {"color": colours.get(name)}} for name, amount in amounts.items()]
+    spec = {
+        "xAxis": _axis(measure),
+        "yAxis": {"type": "category", "inverse": True, "data": list(amounts), "axisLabel": _NAME},
+        "tooltip": {},
+        "series": [{"type": "bar", "name": measure, "data": data}],
+    }
+    _draw(spec, _BAR_HEIGHT * (len(amounts) + 3), measure)
+
+
+def _axis(name: str) -> dict[str, object]:
+    return {"type": "value", "minInterval": 1, "name": name, "nameLocation": "middle", "nameGap": 28}
+
+
+def _draw(spec: dict[str, Any], height: int, alt: str) -> None:
+    st.echarts_chart(spec | {"animation": False}, height=height, renderer="svg", alt=alt)

@@ -4,7 +4,7 @@ import segno
 import streamlit as st
 
 from daling.laptop.markdown import plain
-from daling.laptop.visit import Visit
+from daling.laptop.visit import Visit, on_edit
 from daling.server.joining import Invitation
 
 _PIXELS_A_MODULE = 8
@@ -69,7 +69,7 @@ def _dialog(visit: Visit) -> None:
 
 def _with_https_on_request(visit: Visit, invitation: Invitation) -> Invitation:
     """HTTPS has its own port, so the phones that have joined stay joined."""
-    if invitation.scheme == "http" and st.toggle(visit.say("door.https"), key="https"):
+    if invitation.scheme == "http" and st.toggle(visit.say("door.https"), key="https", wrap=True):
         _open(visit, "https")
         invitation = visit.host.door.invitations[-1]
         if invitation.scheme == "http":
@@ -81,12 +81,14 @@ def _with_https_on_request(visit: Visit, invitation: Invitation) -> Invitation:
 
 
 def _other_addresses(visit: Visit, invitation: Invitation) -> None:
-    def choose() -> None:
+    def choose(address: str) -> None:
         for one in visit.host.door.invitations:
-            one.chosen_address = st.session_state["address"]
+            one.chosen_address = address
 
+    addresses = invitation.addresses()
     with st.expander(visit.say("laptop.cannot_connect")):
-        st.selectbox(visit.say("laptop.address"), invitation.addresses(), key="address", on_change=choose)
+        on_change = on_edit("address", addresses[0], choose)
+        st.selectbox(visit.say("laptop.address"), addresses, key="address", on_change=on_change)
         st.markdown(visit.say("join.advice"))
 
 

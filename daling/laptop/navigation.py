@@ -8,7 +8,7 @@ import streamlit as st
 
 from daling.language import LANGUAGES, Words, preferred, words_in
 from daling.laptop import invite, live, pictures
-from daling.laptop.pages import inspect, settle, standings, table
+from daling.laptop.pages import game, hands_free, inspect, rules, settle, standings, table
 from daling.laptop.visit import Memory, Visit
 from daling.refusal import RefusalError
 from daling.server.host import Host
@@ -17,8 +17,11 @@ from daling.views import look
 # Each page's address, which is also its title's key under [page] in the catalogues. The first is at "/".
 PAGES: dict[str, Callable[[Visit], None]] = {
     "settle": settle.draw,
+    "game": game.draw,
     "display": table.draw,  # "/table" is the phone's
+    "hands-free": hands_free.draw,
     "standings": standings.draw,
+    "rules": rules.draw,
     "inspect": inspect.draw,
 }
 _LANGUAGE_WIDTH = 200  # pixels

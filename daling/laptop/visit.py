@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import streamlit as st
 
@@ -10,12 +11,17 @@ from daling.language import Words
 from daling.laptop.keypad import Keypad
 from daling.laptop.markdown import plain
 from daling.ledger import drafts, requests
-from daling.play.actions import Action, perform
+from daling.ledger.games import load_game
+from daling.phone.views.view import whole
+from daling.play.actions import Action, Rename, perform
+from daling.play.actions.base import GameAction
 from daling.play.outcomes import AtDraft, Outcome
 from daling.refusal import RefusalError
 from daling.server.guard import HOST_HEADER
 from daling.server.host import Host
 from daling.sheet import Slot, Snapshot
+
+Value = TypeVar("Value")
 
 _FOLLOW_SECONDS = 0.5
 
@@ -49,6 +55,7 @@ class Memory:
     keypad: Keypad | None = None
     panel: Panel | None = None
     reading: Future[AtDraft] | None = None
+    renamed: dict[tuple[int, int], int] = field(default_factory=dict)  # (game, revision) to the next
     inviting: bool = False  # whether the dialog with the QR code is open
     door_fault: str = ""  # why phones could not be let in
     uploads: int = 0  # part of each uploader's key, so that counting one empties them all
@@ -73,13 +80,47 @@ class Visit:
 
     def act(self, action: Action) -> None:
         """A button's callback, so it runs once a click, however many reruns follow."""
-        self.memory.panel = None
+        self.attempt(action)
+
+    def attempt(self, action: Action) -> bool:
+        """Whether it was done. If not, the page is to show why."""
+        memory = self.memory
+        memory.panel = None
         try:
             with self.host.ledger.transaction(write=True) as db:
+                # A click that leaves a name's field saves the name first. That is no other screen's change.
+                if isinstance(action, GameAction):
+                    shown = action.game_revision
+                    action = replace(action, game_revision=memory.renamed.get((action.game, shown), shown))
                 outcome = perform(db, action)
-            self.memory.outcome = outcome
+                if isinstance(action, Rename):
+                    memory.renamed = {
+                        (action.game, action.game_revision): load_game(db, action.game).revision
+                    }
         except RefusalError as refusal:
-            self.memory.refusal = refusal
+            memory.refusal = refusal
+            return False
+        memory.outcome = outcome
+        return True
+
+    def button(
+        self, label: str, action: Action, primary: bool = False, then: Callable[[], None] = lambda: None
+    ) -> None:
+        """One for each action on a page. Its key outlasts a change to the game, so no click is lost."""
+
+        def click() -> None:
+            if self.attempt(action):
+                then()
+
+        key = repr(replace(action, game_revision=0) if isinstance(action, GameAction) else action)
+        st.button(label, key, on_click=click, type="primary" if primary else "secondary", wrap=True)
+
+    def move(self, **subjects: object) -> None:
+        """Says in the address what this page is to show, so that Back and a refresh work."""
+        wanted = {"lang": st.query_params.get("lang"), **subjects}
+        given = {name: str(value) for name, value in wanted.items() if value}
+        if given != st.query_params.to_dict():
+            st.query_params.from_dict(given)
 
     def show_refusal(self, refusal: RefusalError) -> None:
         st.error(self.say(f"error.{refusal.reason}", **refusal.values))
@@ -107,3 +148,19 @@ class Visit:
                 return requests.change_count(db), joined
         except RefusalError:
             return None, joined
+
+
+def number_in_address(name: str) -> int | None:
+    return whole(st.query_params.to_dict(), name)
+
+
+def on_edit(key: str, shown: Value, save: Callable[[Value], object]) -> Callable[[], None]:
+    """A widget's `on_change`. Streamlit may also call that for a widget that has just left the page."""
+
+    def changed() -> None:
+        nonlocal shown
+        if st.session_state.get(key, shown) != shown:
+            shown = st.session_state[key]
+            save(shown)
+
+    return changed

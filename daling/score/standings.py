@@ -1,18 +1,16 @@
-"""Who is ahead, over all games or over one, and an evening in words."""
+"""Who is ahead, over all games or over one."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from daling.language import Words, signed
+from daling.language import Words
 from daling.ledger import results
 from daling.ledger.codec import Chips
 from daling.ledger.games import Game, Heading
 from daling.ledger.results import Tally
 from daling.score.balances import balances_after
-from daling.score.debts import Debts
 from daling.score.names import names_in
-from daling.score.transfers import HOUSE
 
 
 @dataclass(frozen=True)
@@ -87,21 +85,3 @@ def _spread(last: int, points: int) -> list[int]:
 def title_of(game: Game | Heading) -> str:
     started = game.started[:16].replace("T", " ")
     return f"{game.name} · {started[:10]}" if game.name else started
-
-
-def summary(game: Game, standings: Standings, debts: Debts, words: Words) -> str:
-    """Plain text, for a chat."""
-    names = names_in(game, words)
-    lines = [f"{words('app.title')} · {title_of(game)}"]
-    for row in standings.rows:
-        parts = [f"{row.name} {signed(row.chips)}", words("score.rounds", count=row.rounds)]
-        if row.absolutes:
-            parts.append(words("standings.absolute_wins", count=row.absolutes))
-        lines.append(" · ".join(parts))
-    if fees := -sum(row.chips for row in standings.rows):
-        lines.append(f"{names[HOUSE]} {signed(fees)}")
-    if debts.due:
-        lines += ["", words("score.settle_up")]
-    for payer, payee, chips in debts.due:
-        lines.append(words("score.pays", payer=names[payer], payee=names[payee], count=chips))
-    return "\n".join(lines)

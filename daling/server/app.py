@@ -17,6 +17,7 @@ from daling.ledger.file import Ledger, data_folder
 from daling.phone.live import LiveRoutes
 from daling.phone.page import page_routes
 from daling.phone.routes import SAMPLE, Routes
+from daling.phone.sharing import poster_route
 from daling.play import intake
 from daling.play.live.table import LiveTable
 from daling.server.awake import kept_awake
@@ -61,7 +62,13 @@ def app_arguments(
     return {
         "lifespan": lifespan,
         "script_path": partial(draw_app, host),
-        "routes": [TILE_ROUTE, *LiveRoutes(host).table(), *page_routes(), *Routes(host).table()],
+        "routes": [
+            TILE_ROUTE,
+            *LiveRoutes(host).table(),
+            *page_routes(),
+            poster_route(ledger),
+            *Routes(host).table(),
+        ],
         "middleware": [Middleware(guarded, door), Middleware(Landing)],
     }
 

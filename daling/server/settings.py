@@ -21,7 +21,7 @@ def _theme(name: str, palette: Palette) -> dict[str, str]:
         "yellowBackground": palette.ask_fill,
         "blueText": palette.ink,  # st.info
         "blueBackground": palette.card,
-        "greenText": palette.accent,  # st.success
+        "greenText": palette.ink,  # st.success
         "greenBackground": palette.card,
     }
     return {f"theme.{name}.{role}Color": colour for role, colour in colours.items()}

@@ -9,7 +9,7 @@ import numpy as np
 import streamlit as st
 from PIL import Image
 
-from daling.laptop import photos, pictures, teaching
+from daling.laptop import charts, photos, pictures, teaching
 from daling.laptop.markdown import plain, tiles
 from daling.laptop.visit import Visit
 from daling.phone.routes import SAMPLE
@@ -37,6 +37,7 @@ _FACE_NAMES = {str(face) for face in FACES}
 
 @dataclass(frozen=True)
 class Inspected:
+    name: str
     inspection: Inspection
     photo: Snapshot  # at its full size, which the outlines are measured in
     jpeg: bytes
@@ -50,38 +51,43 @@ def draw(visit: Visit) -> None:
         st.session_state["inspecting"] = visit.host.turns.submit(_inspect, file, name, visit.host.networks)
 
     def on_upload(widget: str) -> None:
-        name = Path(getattr(st.session_state[widget], "name", "")).stem
+        name = getattr(st.session_state[widget], "name", "")
         for file in photos.take_uploads(visit, widget):
             start(file, name)
 
     def open_from_dataset(file: Path) -> None:
-        start(file, file.stem)
+        start(file, file.name)
         st.session_state["correcting"] = True
 
-    st.title(visit.say("page.inspect"), anchor=False)
     widget = f"inspect-{visit.memory.uploads}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title(visit.say("page.inspect"), anchor=False, width="content")
         st.file_uploader(visit.say("inspect.photo"), key=widget, on_change=on_upload, args=(widget,))
-        st.button(visit.say("play.sample"), on_click=start, args=(SAMPLE, SAMPLE.stem), size="large")
+        st.button(visit.say("play.sample"), on_click=start, args=(SAMPLE, SAMPLE.name), size="large")
     above, on_show = st.container(), None
     if "inspecting" in st.session_state:
         with teaching.faults_shown(visit):
             on_show = _photo(visit)
     with above:
         teaching.unsaved_work(visit, on_show)
-    teaching.dataset_section(visit, open_from_dataset)
+    if visit.is_host:  # It names folders, and writes to them.
+        teaching.dataset_section(visit, open_from_dataset)
 
 
 def _photo(visit: Visit) -> Worksheet:
     job = st.session_state["inspecting"]
     with st.spinner(visit.say("connection.reading")):
         inspected: Inspected = job.result()
-    if st.toggle(visit.say("teach.correct"), key="correcting"):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header(plain(inspected.name), anchor=False)
+        is_correcting = visit.is_host and st.toggle(visit.say("teach.correct"), key="correcting")
+    if is_correcting:
         teaching.label_editor(
             visit, inspected.worksheet, lambda: st.session_state.update(inspecting=job, correcting=True)
         )
         return inspected.worksheet
 
+    _doubts(visit, inspected.inspection.examination.reading)
     left, right = st.columns([3, 2], gap="large")
     with left:
         st.header(visit.say("inspect.detector"), anchor=False)
@@ -91,9 +97,8 @@ def _photo(visit: Visit) -> Worksheet:
         _outlines(visit, inspected, finds)
     with right:
         _times(visit, inspected.seconds)
-        _doubts(visit, inspected.inspection.examination.reading)
+        _groups(visit, inspected.inspection)
     _finds(visit, finds)
-    _groups(visit, inspected.inspection)
     return inspected.worksheet
 
 
@@ -105,13 +110,14 @@ def _inspect(file: Path | bytes, name: str, networks: Networks) -> Inspected:
             opening = time.perf_counter() - started
             inspection = inspect_photo(photo, networks)
             proposal = proposal_from(inspection.examination.findings[0])
-            worksheet = Worksheet(name, copy_to_learn_from(photo), proposal)
+            worksheet = Worksheet(Path(name).stem, copy_to_learn_from(photo), proposal)
     except PhotoError as error:
         raise RefusalError(error.cause) from None
     shown, jpeg = Image.fromarray(photo.pixels()), BytesIO()
     shown.thumbnail((_SHOWN_SIDE, _SHOWN_SIDE))
     shown.save(jpeg, "JPEG")
     return Inspected(
+        name,
         inspection,
         Snapshot("", *photo.size),
         jpeg.getvalue(),
@@ -134,19 +140,19 @@ def _outlines(visit: Visit, inspected: Inspected, finds: list[Find]) -> None:
 
 def _times(visit: Visit, seconds: dict[str, float]) -> None:
     st.header(visit.say("inspect.time", total=round(1000 * sum(seconds.values()))), anchor=False)
-    stage, spent = visit.words("inspect.stage"), visit.words("inspect.milliseconds")
-    times = {
-        stage: [visit.words(f"stage.{name}") for name in seconds],
-        spent: [round(1000 * one) for one in seconds.values()],
-    }
-    st.bar_chart(times, x=stage, y=spent, horizontal=True, sort=False, alt=f"{stage}, {spent}")
+    times = {visit.words(f"stage.{name}"): round(1000 * spent) for name, spent in seconds.items()}
+    charts.bars(times, visit.words("inspect.milliseconds"))
 
 
 def _doubts(visit: Visit, reading: Reading) -> None:
-    for doubt in reading.doubts:
-        if doubt.code != "hand-count":  # One photo need not hold a whole round.
-            numbers = f" ({_numbers(doubt.tiles)})" if doubt.tiles else ""
-            st.warning(visit.say(f"doubt.{doubt.code}") + numbers)
+    # One photo need not hold a whole round.
+    doubts = [doubt for doubt in reading.doubts if doubt.code != "hand-count"]
+    with st.container(gap="xsmall"):
+        for doubt in doubts:
+            where = visit.say("inspect.tile_numbers", numbers=_numbers(doubt.tiles)) if doubt.tiles else ""
+            st.warning(f"{visit.say(f'doubt.{doubt.code}')} {where}")
+        if not doubts:
+            st.success(visit.say("inspect.no_doubts"))
 
 
 def _finds(visit: Visit, finds: list[Find]) -> None:

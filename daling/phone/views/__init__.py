@@ -1,10 +1,10 @@
-"""What each screen shows, gathered from the ledger."""
+"""From the address of a screen to its template and its view."""
 
 from collections.abc import Callable
 from sqlite3 import Connection
 
 from daling.language import Words
-from daling.phone.views import players, round, rules, score
+from daling.phone.views import evening, round
 from daling.phone.views.view import Query, View
 
 __all__ = ["View", "view_of"]
@@ -12,14 +12,17 @@ __all__ = ["View", "view_of"]
 _VIEWS: dict[str, Callable[[Connection, Query, Words], View]] = {
     "draft": round.draft,
     "round": round.recorded_round,
-    "score": score.score,
-    "standings": score.all_time,
-    "more": score.more,
-    "set-aside": score.set_aside,
-    "players": players.players,
-    "regulars": players.everyone,
-    "person": players.person,
-    "rules": rules.rules,
+    "score": evening.game_score,
+    "evening": evening.finished,
+    "standings": evening.all_time,
+    "more": evening.more,
+    "set-aside": evening.set_aside,
+    "players": evening.players,
+    "regulars": evening.everyone,
+    "person": evening.person,
+    "rules": evening.rules,
+    "practice": evening.practice,
+    "adviser": evening.adviser,
 }
 
 

@@ -1,0 +1,67 @@
+"""The picture of an evening, to share in a chat."""
+
+from contextlib import suppress
+from io import BytesIO
+
+from PIL import Image, ImageDraw, ImageFont
+
+from daling.language import Words, signed
+from daling.views.evening import Evening
+from daling.views.look import DARK
+
+# All in pixels.
+_WIDTH, _MARGIN = 1080, 72
+_ROW, _ROW_GAP, _RADIUS = 104, 14, 24
+_LARGE, _MEDIUM, _SMALL = 64, 46, 34  # sizes of type
+_LINE_SPACING = 1.5
+_TALLEST = 4000  # more than twelve players and their payments need
+
+
+def font_for(text: str, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    for name in ("NotoSansCJK-Regular.ttc", "msjh.ttc") * any(one >= "\u2e80" for one in text) + (
+        "DejaVuSans.ttf",
+        "arial.ttf",
+        "Arial Unicode.ttf",
+    ):
+        with suppress(OSError):
+            return ImageFont.truetype(name, size)
+    return ImageFont.load_default(size)
+
+
+def poster(evening: Evening, words: Words) -> bytes:
+    """A PNG, as tall as it needs to be."""
+    picture = Image.new("RGB", (_WIDTH, _TALLEST), DARK.page)
+    pen, top, right = ImageDraw.Draw(picture), float(_MARGIN), _WIDTH - _MARGIN
+
+    def write(text: str, at: tuple[float, float], room: float, size: int, colour: str, anchor: str) -> None:
+        """Smaller, if it would not fit."""
+        fitting = min(size, int(size * room / max(pen.textlength(text, font_for(text, size)), 1)))
+        pen.text(at, text, colour, font_for(text, max(fitting, 1)), anchor)
+
+    def line(text: str, size: int, colour: str) -> None:
+        nonlocal top
+        write(text, (_MARGIN, top), right - _MARGIN, size, colour, "la")
+        top += size * _LINE_SPACING
+
+    line(f"{words('app.title')} · {evening.title}", _SMALL, DARK.quiet)
+    line(evening.headline, _LARGE, DARK.gain)
+    top += _ROW_GAP
+    for balance in evening.balances:
+        middle, border = top + _ROW / 2, DARK.gold if balance.leads else DARK.rule
+        pen.rounded_rectangle((_MARGIN, top, right, top + _ROW), _RADIUS, DARK.card, border, width=3)
+        pen.circle((_MARGIN + _ROW / 2, middle), _ROW / 6, balance.colour)
+        write(balance.name, (_MARGIN + _ROW, middle), _WIDTH / 2, _MEDIUM, DARK.ink, "lm")
+        colour = DARK.gain if balance.chips > 0 else DARK.quiet
+        write(signed(balance.chips), (right - _ROW / 3, middle), _WIDTH / 5, _MEDIUM, colour, "rm")
+        top += _ROW + _ROW_GAP
+    top += _ROW_GAP
+    if evening.best_round:
+        line(evening.best_round, _SMALL, DARK.ink)
+    if evening.payments:
+        top += _SMALL
+        line(words("score.settle_up"), _SMALL, DARK.quiet)
+    for payment in evening.payments:
+        line(payment, _SMALL, DARK.ink)
+    png = BytesIO()
+    picture.crop((0, 0, _WIDTH, round(top) + _MARGIN - _ROW_GAP)).save(png, "PNG", compress_level=1)
+    return png.getvalue()

@@ -1,0 +1,59 @@
+"""How an evening ended. To finish one is to start the next game, so nothing more is stored."""
+
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from daling.language import Words, signed
+from daling.ledger import drafts, results
+from daling.score import damage, standings
+from daling.views.score import Account, account
+
+
+@dataclass(frozen=True)
+class Evening(Account):
+    title: str
+    headline: str  # who won
+    best_round: str  # empty if nobody ever gained
+    payments: list[str]  # who pays whom
+    warnings: list[str]  # of rounds that do not count yet
+    summary: str  # all of it as plain text, for a chat
+
+
+def evening(db: Connection, words: Words, game_id: int | None = None) -> Evening:
+    base = account(db, words, game_id)
+    game, names = base.game, base.names
+    headline = words("evening.level")
+    if winners := [one for one in base.balances if one.leads]:
+        headline = words(
+            "evening.wins" if len(winners) == 1 else "evening.share",
+            name=words.listing([one.name for one in winners]),
+            chips=signed(winners[0].chips),
+        )
+    best_round = ""
+    if best := results.best_round(db, game):
+        best_round = words(
+            "evening.best_round", name=names[best.player], chips=signed(best.chips), number=best.number
+        )
+    payments = [
+        words("score.pays", payer=names[payer], payee=names[payee], count=chips)
+        for payer, payee, chips in base.debts.due
+    ]
+    warnings = [notice.text for notice in damage.open_notices(db, words, game.id)]
+    if unrecorded := sum(draft.game == game.id for draft in drafts.open_drafts(db)):
+        warnings.append(words("evening.unrecorded", count=unrecorded))
+    title = f"{standings.title_of(game)} · {words('score.rounds', count=game.rounds)}"
+    parts = [
+        [f"{words('app.title')} · {title}", headline],
+        [f"{one.name} {signed(one.chips)}" for one in base.balances],
+        [best_round] if best_round else [],
+        [words("score.settle_up"), *payments] if payments else [],
+    ]
+    return Evening(
+        **vars(base),
+        title=title,
+        headline=headline,
+        best_round=best_round,
+        payments=payments,
+        warnings=warnings,
+        summary="\n\n".join("\n".join(lines) for lines in parts if lines),
+    )
