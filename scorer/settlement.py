@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 from itertools import combinations, product
 from typing import Literal
 
 from scorer.rounds import HAND_SIZE, Group, Round
+from scorer.spelling import spell
 from scorer.tiles import Colour
 
 # Each way to split a hand, as the places of the tiles in its three groups.
@@ -63,6 +65,21 @@ class Settlement:
     takers: tuple[int | None, ...]
     net: tuple[int, ...]
     fee: int
+
+    def _repr_html_(self) -> str:
+        """A notebook shows a row for each player, with the groups that take a stake in bold."""
+        played, rows = self.round, []
+        for seat, player in enumerate(played.players):
+            groups = [
+                f"<b>{spell(group)}</b>" if taker == seat else spell(group)
+                for group, taker in zip(player.groups, self.takers, strict=True)
+            ]
+            cells = (escape(player.name), *groups, f"{self.net[seat]:+}")
+            rows.append(f"<tr><td>{'</td><td>'.join(cells)}</td></tr>")
+        stakes = "".join(f"<th>for {stake}</th>" for stake in played.house_rules.stakes)
+        caption = f"Table {spell(played.table)}: target {played.target}, {played.colour}"
+        heading = f"<tr><th>player</th>{stakes}<th>chips</th></tr>"
+        return f"<table><caption>{caption}</caption>{heading}{''.join(rows)}</table>"
 
 
 def settle(played: Round) -> Settlement:

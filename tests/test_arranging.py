@@ -1,18 +1,25 @@
 """From exact outlines to groups, hands and seats."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 
 from vision.geometry import UNIT_CORNERS, overhang
-from vision.table.face_down import face_down_hands
+from vision.networks.detections import Detections
+from vision.networks.detector import Marks
+from vision.table.cover import cheapest_covers
+from vision.table.further_hands import further_hands
 from vision.table.groups import rank_splits
 from vision.table.layout import lay_out
 from vision.table.places import told_apart
 from vision.table.seating import seat
 from vision.table.spacing import Spacing
-from vision.tiles.detect import Detections
+from vision.tiles.findings import Findings
 from vision.tiles.plane import fit_plane
 from vision.training.render.layouts import LAYOUTS, TABLE
+from vision.training.render.paint import turn
+from vision.training.render.practice import heap
 from vision.training.render.rounds import Conditions, Table
 
 
@@ -32,7 +39,7 @@ PAIR_AND_A_HAND = row((3, 2), y=-6) + row(*HAND)
 def laid_out(outlines, size=None):
     outlines = np.array(outlines)
     room = -overhang(outlines, size) if size else np.full(len(outlines), 99)
-    return lay_out(Spacing(fit_plane(outlines).from_above(outlines)), room)
+    return lay_out(Spacing.of(fit_plane(outlines).from_above(outlines)), room)
 
 
 def seated(outlines):
@@ -41,7 +48,7 @@ def seated(outlines):
 
 
 def codes(layout):
-    return {fault.code for fault in layout.faults}
+    return {doubt.code for doubt in layout.doubts}
 
 
 @pytest.mark.parametrize(("layout", "chair"), [*((layout, False) for layout in LAYOUTS), ("seated", True)])
@@ -55,7 +62,7 @@ def test_groups_and_seating_hold_however_people_sit_and_lay_tiles(layout, chair,
     found = laid_out(outlines)
     hands, clockwise = seated(outlines)
 
-    assert not found.faults
+    assert not found.doubts
     assert [table.placed[n].seat for n in found.table] == [TABLE] * 2
     owners = [table.placed[hand[0][0]].seat for hand in hands]
     for owner, hand in zip(owners, hands, strict=True):
@@ -100,7 +107,7 @@ def test_hands_that_all_lie_a_little_askew_are_still_one_line(slope):
         (((-25, 1), (1.8, 2), (4.6, 3)), {"missing-tile", "spare-tile"}),
     ],
 )
-def test_a_hand_that_is_not_plain_is_a_fault(second_line, due):
+def test_a_hand_that_is_not_plain_is_a_doubt(second_line, due):
     assert codes(laid_out(PAIR_AND_A_HAND + row(*second_line, y=6))) == due
 
 
@@ -109,7 +116,7 @@ def test_a_tile_that_stands_out_of_its_row_still_belongs_to_its_group():
     hand[2] = hand[2] + np.array([0, 3.4]) * 20
     found = laid_out(PAIR_AND_A_HAND + hand)
     assert ((8,), (9, 10), (11, 12, 13)) in found.hands
-    assert not found.faults
+    assert not found.doubts
 
 
 def test_tiles_that_only_stand_out_of_line_make_no_groups():
@@ -138,7 +145,7 @@ def test_the_ends_of_two_lines_at_the_frame_do_not_make_one_hand(margin, doubted
     ends = row((0, 2), (2.8, 1)) + row((0, 3), y=5)
     others = [tile for y in (0, 6) for tile in row(*((start + 12, count) for start, count in HAND), y=y)]
     outlines = np.add(row((15, 2), y=-6) + ends + others, (20 * (0.5 + margin), 300))
-    assert bool(laid_out(outlines, (900, 900)).faults) == doubted
+    assert bool(laid_out(outlines, (900, 900)).doubts) == doubted
 
 
 def test_a_pair_at_each_end_of_a_hand_could_be_either():
@@ -160,7 +167,7 @@ def test_a_spare_tile_does_not_quietly_make_up_for_a_missed_one_in_the_same_hand
 
 def test_one_player_may_lay_tiles_more_loosely_than_the_others():
     loose = row((0, 1), (2.3, 1), (3.9, 1), (6.2, 1), (7.8, 1), (9.4, 1), y=13)
-    assert not laid_out(PAIR_AND_A_HAND + row(*HAND, y=6) + loose).faults
+    assert not laid_out(PAIR_AND_A_HAND + row(*HAND, y=6) + loose).doubts
 
 
 def test_splits_are_ranked_by_their_gaps():
@@ -168,38 +175,55 @@ def test_splits_are_ranked_by_their_gaps():
     assert (splits[0], len(set(splits))) == (((3,), (4, 5), (0, 1, 2)), 60)
 
 
-def face_down_hands_among(sure, unsure=()):
-    tiles = np.array(PAIR_AND_A_HAND)
-    plane = fit_plane(tiles)
-    backs = Detections(np.array([*sure, *unsure]), np.array([0.99] * len(sure) + [0.6] * len(unsure)))
-    return len(face_down_hands(backs, tiles, plane, Spacing(plane.from_above(tiles))))
+@pytest.mark.parametrize("seed", range(20))
+def test_the_two_cheapest_covers_are_found(seed):
+    rng = np.random.default_rng(seed)
+    members = np.unique(np.vstack([np.eye(5, dtype=bool), rng.random((7, 5)) < 0.45]), axis=0)
+    members = members[members.any(axis=1)]
+    costs, numbers = rng.normal(0, 1, len(members)), range(len(members))
+    ways = [list(way) for size in range(1, 6) for way in combinations(numbers, size)]
+    due = sorted(
+        (way for way in ways if (members[way].sum(axis=0) == 1).all()), key=lambda way: costs[way].sum()
+    )
+    assert list(map(sorted, cheapest_covers(members, costs, lead=99))) == due[:2]
+
+
+def further(backs=(), marked=(), shift=(400, 400)):
+    """The doubts of a further hand, where the detector finds these backs and marks these outlines."""
+    tiles, backs, marked = (np.reshape(some, (-1, 4, 2)) + shift for some in (PAIR_AND_A_HAND, backs, marked))
+    tiles, backs = (Detections.of(some, np.ones(len(some))) for some in (tiles, backs))
+    plane, marks = fit_plane(tiles.outlines), Marks(marked.mean(axis=1), np.full(len(marked), 2.4))
+    findings = Findings((2000, 2000), plane, tiles=tiles, backs=backs, marks=marks)
+    return [doubt.code for doubt in further_hands(findings, Spacing.of(plane.from_above(tiles.outlines)))]
 
 
 @pytest.mark.parametrize(
-    ("backs", "hands"), [(HAND, 1), (((0, 6),), 0), (((0, 3), (4, 3)), 0), (((0, 1), (9, 2), (19, 3)), 0)]
+    ("backs", "hands"),
+    [
+        pytest.param(row(*HAND, y=6), 1, id="three groups"),
+        pytest.param(row((0, 1), (1.8, 2), (4.6, 2), y=6), 1, id="with one back missed"),
+        pytest.param(row(*HAND, y=6) + row((0, 6), y=11), 1, id="beside a row of spares"),
+        pytest.param(row((0, 6), y=6), 0, id="a row"),
+        pytest.param(row((0, 3), (4, 3), y=6), 0, id="two stacks"),
+        pytest.param(row((0, 1), (9, 2), (19, 3), y=6), 0, id="scattered"),
+    ],
 )
 def test_backs_are_a_hand_only_in_its_three_groups(backs, hands):
-    assert face_down_hands_among(row(*backs, y=6)) == hands
+    assert further(backs) == ["face-down-hand"] * hands
 
 
-def test_a_face_down_hand_is_found_beside_a_row_of_spares():
-    assert face_down_hands_among(row(*HAND, y=6) + row((0, 6), y=9.2)) == 1
+def test_shuffled_spares_are_seldom_taken_for_a_hand():
+    def shuffled(seed):
+        places = heap(np.random.default_rng(seed), 2.4, 6 + 6 * (seed % 3))
+        return [(UNIT_CORNERS * (1, 2.4) @ turn(angle) + (x, y + 20)) * 20 for x, y, angle in places]
+
+    assert sum(bool(further(shuffled(seed))) for seed in range(60)) <= 6
 
 
-def test_a_false_back_in_a_gap_does_not_hide_a_face_down_hand():
-    assert face_down_hands_among(row((0, 1), (2, 2), (5, 3), y=6), row((1, 1), y=6)) == 1
-
-
-def test_a_face_down_hand_may_lie_closer_together_than_those_face_up():
-    assert face_down_hands_among(row((0, 1), (1.3, 2), (4.1, 3), y=6) + row((0, 6), y=9.2)) == 1
-
-
-def test_a_row_of_spares_that_is_only_partly_sure_is_no_hand():
-    assert face_down_hands_among(row((0, 1), (2, 2), (5, 3), y=6), row((1, 1), (4, 1), (8, 2), y=6)) == 0
-
-
-def test_backs_far_beyond_the_table_are_no_hand():
-    assert face_down_hands_among(row(*HAND, y=40)) == 0
+def test_marks_that_no_tile_explains_are_a_doubt_if_they_are_large_or_at_the_frame():
+    assert further(marked=PAIR_AND_A_HAND) == []
+    assert further(marked=row(*HAND, y=8)) == ["faint-tiles"]
+    assert further(marked=row((-19.5, 1), y=8)) == ["faint-tiles"]
 
 
 def test_hands_in_one_place_are_numbered():

@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import tracemalloc
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,6 +13,7 @@ from PIL import Image
 from daling.cli.inputs import read_input
 from scorer import settle, to_json
 from tests.examples import ROUND, TYPED, photo_of
+from vision.table.readings import TileList
 
 LINE = json.dumps(to_json(settle(ROUND))) + "\n"
 COMMAND = [sys.executable, "-m", "daling"]
@@ -100,7 +100,7 @@ def test_the_bad_file_among_several_is_named(daling, saved):
 
 def test_read_lists_and_marks_foreign_dominoes(daling, saved, tmp_path, monkeypatch):
     corners = [[200, 100], [300, 100], [300, 300], [200, 300]]
-    found = SimpleNamespace(tiles=[], foreign=[np.array(corners) + 0.2])
+    found = TileList([], [np.array(corners) + 0.2], (800, 600))
     photo = saved(blank_photo(), "a.jpg")
     assert daling("read", photo, "--json").results[0]["foreign"] == []
     monkeypatch.setattr("daling.cli.photos.examine_tiles", lambda *_: found)

@@ -16,13 +16,13 @@ from PIL import ExifTags, Image
 from scorer.tiles import FACES
 from tests.datasets import labelled_photo, write_dataset
 from vision.datasets.labels import checked_corners
+from vision.datasets.outlines import tile_outlines
 from vision.datasets.reading import read_dataset
 from vision.datasets.scoring import Mark, Score
 from vision.geometry import widths
 from vision.networks.runtime import SHIPPED
 from vision.photos.photo import Photo
 from vision.table.readings import SeenTile
-from vision.training.learn.outlines import tile_outlines
 
 NAMES = [str(face) for face in FACES]
 

@@ -3,6 +3,7 @@
 import io
 import multiprocessing
 import pickle
+import re
 import subprocess
 import sys
 import tracemalloc
@@ -13,7 +14,15 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from scorer import DoubtfulRoundError, IllegalRoundError, NotationError, Round, parse_round
+from scorer import (
+    DoubtfulRoundError,
+    HouseRules,
+    IllegalRoundError,
+    NotationError,
+    Round,
+    parse_round,
+    settle,
+)
 from tests.examples import ROUND, TYPED, photo_of, tiles_of
 from vision import PhotoError, Recogniser, read_round, read_tiles
 from vision.internal import Photo, limits, memory_errors_named, open_photos
@@ -167,3 +176,26 @@ for path in sys.argv[1:]:
         [sys.executable, "-c", script, jpeg, gif], capture_output=True, text=True, check=True
     )
     assert done.stdout.split() == ["out-of-memory"] * 2
+
+
+@pytest.mark.parametrize("names", [[], ["Ann", "Bo"], ["Ann", "Bo", "Cy"]])
+def test_a_reading_as_json_is_what_the_command_prints(daling, saved, names):
+    players = ["--players", ",".join(names)] * bool(names)
+    [printed] = daling("settle", saved(photo_of()), "--json", "--fee", "1", *players).results
+    del printed["source"]
+    assert read_round(photo_of()).to_json(names, HouseRules(fee=1)) == printed
+
+
+def test_a_reading_prints_briefly_and_shows_as_its_marked_photo():
+    reading, size = read_round(photo_of()), opened().size
+    assert re.fullmatch(r"<Reading: 14 tiles, table \[...\]\[...\], 2 hands, doubts: none>", repr(reading))
+    assert reading.xyxyxyxy.shape == (14, 4, 2)
+    plot = reading.plot()
+    gold = (np.abs(plot.astype(int) - (0x3F, 0xD2, 0xFF)).max(axis=2) < 8).mean()
+    assert (plot.shape[1::-1], plot.dtype, gold > 0.001) == (size, np.uint8, True)
+    assert Image.open(io.BytesIO(reading._repr_jpeg_())).size == size
+
+
+def test_a_settlement_shows_as_a_table_in_which_names_stay_text():
+    html = settle(parse_round(TYPED.replace("Ann", "<i>Ann")))._repr_html_()
+    assert ("&lt;i&gt;Ann" in html, html.count("<b>"), "<td>+25</td>" in html) == (True, 3, True)

@@ -1,4 +1,4 @@
-"""Other weights: a models folder of this version, of version 1.0, or with a stock detector."""
+"""Other weights: a models folder, an Ultralytics export in it, or a detector of the caller's."""
 
 import json
 import shutil
@@ -8,19 +8,17 @@ import cv2
 import numpy as np
 import onnx
 import pytest
-from onnx import helper, numpy_helper
+from onnx import helper
 
 from tests.examples import ROUND, photo_of, tiles_of
 from tests.serving import Phone, Server
 from vision import ModelsError, Recogniser
-from vision.geometry import centres, from_axes
-from vision.networks.encodings import CLASS_COUNT, FACE_UP, NOT_A_TILE
-from vision.networks.manifest import NETWORK_FILES, OPTIONAL_FILES, read_manifest
-from vision.networks.runtime import SHIPPED
+from vision.geometry import centres, from_axes, same_outlines
+from vision.networks.adapter import adapted
+from vision.networks.manifest import NETWORK_FILES, read_manifest
+from vision.networks.runtime import SHIPPED, load_networks
+from vision.networks.session import Session
 from vision.networks.stock import StockDetector
-from vision.tiles.detect import detect
-from vision.tiles.pooling import same_outlines
-from vision.tiles.views import View
 from vision.training.render.paint import polygon, turn
 
 
@@ -29,33 +27,20 @@ def models(tmp_path):
     return shutil.copytree(SHIPPED, tmp_path / "mine")
 
 
-def keep_only(path, columns, axis):
-    """Cuts down a network's first output."""
-    model = onnx.load(path)
-    graph = model.graph
-    graph.initializer.append(numpy_helper.from_array(np.array(columns), "kept"))
-    graph.node.append(helper.make_node("Gather", [graph.output[0].name, "kept"], ["cut"], axis=axis))
-    graph.output[0].CopyFrom(helper.make_tensor_value_info("cut", onnx.TensorProto.FLOAT, None))
-    onnx.save(model, path)
-
-
-def test_the_shipped_manifest_lists_every_network():
-    assert set(read_manifest(SHIPPED).crc32) == {*NETWORK_FILES, *OPTIONAL_FILES}
-
-
-def test_a_folder_in_the_layout_of_version_1_reads_a_round(models):
-    """That had no manifest or optional networks, one logit for each cell, and 23 classes before a nudge."""
-    for path in ["manifest.json", *OPTIONAL_FILES, *models.glob("*.safetensors")]:
-        (models / path).unlink()
-    keep_only(models / "detector.onnx", FACE_UP, axis=2)
-    keep_only(models / "pips.onnx", [*range(NOT_A_TILE + 1), *range(CLASS_COUNT, CLASS_COUNT + 6)], axis=1)
-    assert tiles_of(Recogniser(models).read_round(photo_of()).to_round()) == tiles_of(ROUND)
+def test_three_networks_are_shipped_and_each_says_what_it_takes_and_gives():
+    assert (
+        set(read_manifest(SHIPPED).crc32)
+        == set(NETWORK_FILES)
+        == {one.name for one in SHIPPED.glob("*.onnx")}
+    )
+    for name in NETWORK_FILES:
+        metadata = Session(SHIPPED / name).metadata
+        assert ("uint8 RGB" in metadata["takes"], "logits" in metadata["gives"]) == (True, True)
 
 
 def test_the_folders_own_weights_are_used_even_after_they_change(daling, models, saved):
     photo = saved(photo_of())
     assert daling("settle", photo, "--models", models).status == 0
-    (models / "proofreader.onnx").unlink()
     (models / "calibration.json").write_text('{"pip_temperature": 3, "colour_weight": 0}')
     assert daling("settle", photo, "--models", models).status == 3
     tiles = daling("read", photo, "--json", "--models", models).results[0]["tiles"]
@@ -63,7 +48,6 @@ def test_the_folders_own_weights_are_used_even_after_they_change(daling, models,
 
 
 def test_the_server_reads_with_the_folders_weights(models, tmp_path):
-    (models / "proofreader.onnx").unlink()
     (models / "calibration.json").write_text('{"pip_temperature": 2.5, "colour_weight": 0}')
     with Server(tmp_path, "--models", str(models)) as server:
         assert Phone(server).upload(photo_of()).doubts
@@ -102,19 +86,12 @@ def another_task(folder):
     [
         (shutil.rmtree, "is not a folder"),
         (lambda folder: (folder / "colour.onnx").unlink(), "lacks colour.onnx"),
+        (lambda folder: (folder / "manifest.json").unlink(), "lacks manifest.json"),
         (written("detector.onnx", "version https://git-lfs"), "detector.onnx is damaged"),
         (written("pips.onnx", ""), "pips.onnx is damaged"),
         (flip_a_weight, "pips.onnx is damaged"),
         (copied("colour.onnx", "pips.onnx"), "pips.onnx is not a pip classifier"),
         (copied("pips.onnx", "detector.onnx"), "detector.onnx is neither"),
-        (written("clutter.onnx", ""), "clutter.onnx is damaged"),
-        (copied("pips.onnx", "clutter.onnx"), "clutter.onnx is not a clutter classifier"),
-        (written("proofreader.onnx", ""), "proofreader.onnx is damaged"),
-        (copied("pips.onnx", "proofreader.onnx"), "proofreader.onnx is not a proofreader"),
-        (written("scout.onnx", ""), "scout.onnx is damaged"),
-        (copied("proofreader.onnx", "seams.onnx"), "seams.onnx is not a seam finder"),
-        (copied("sentry.onnx", "scout.onnx"), "scout.onnx is not a scout"),
-        (copied("scout.onnx", "sentry.onnx"), "sentry.onnx is not a sentry"),
         (another_task, "task must be 'obb'"),
         (written("manifest.json", "{"), "manifest.json is damaged"),
         (written("manifest.json", '{"name": "a web app"}'), "not a manifest"),
@@ -178,11 +155,39 @@ def test_a_stock_detectors_boxes_land_on_the_tiles(size, end_to_end, names, tile
     pixels = np.zeros((304, 448, 3), np.uint8)
     for outline in due:
         polygon(pixels, outline, np.full(3, 255))
-    look = detect(
-        View(pixels, np.eye(3)), StockDetector(WhiteBoxFinder(size, end_to_end, names), tile_pixels)
-    )
-    found, other = (look.face_down, look.face_up) if names == ["back"] else (look.face_up, look.face_down)
-    assert (len(found.scores), len(other.scores)) == (len(due), 0)
+    found, _ = adapted(StockDetector(WhiteBoxFinder(size, end_to_end, names), tile_pixels))(pixels)
+    assert len(found) == len(due)
     assert same_outlines(due, found.outlines).any(axis=1).all()
     assert np.linalg.norm(centres(found.outlines)[:, None] - middles, axis=2).min(axis=0).max() < 1.5
     assert found.scores == pytest.approx(0.9)
+
+
+def test_any_function_that_outlines_tiles_settles_a_round():
+    def find(bgr):
+        """Corners from a long edge and anticlockwise, each twice, as another detector might give them."""
+        detections, _ = load_networks().detector(np.ascontiguousarray(bgr[..., ::-1]))
+        return [*detections.outlines[:, ::-1][:, [1, 2, 3, 0]]] * 2, [*detections.scores] * 2
+
+    assert tiles_of(Recogniser(detector=find).read_round(photo_of()).to_round()) == tiles_of(ROUND)
+
+
+def test_a_detector_that_finds_nothing_gives_no_tiles():
+    [doubt] = Recogniser(detector=lambda bgr: ([], [])).read_round(photo_of()).doubts
+    assert doubt.code == "no-tiles"
+
+
+@pytest.mark.parametrize(
+    ("detector", "words"),
+    [
+        ("best.pt", "a function, not str"),
+        (SimpleNamespace(task="detect"), "task must be 'obb'"),
+        (lambda bgr: None, r"\(n, 4, 2\) and \(n,\). This one gave NoneType"),
+        (lambda bgr: (np.ones((3, 4)), np.ones(3)), r"gave \(3, 4\) and \(3,\)"),
+        (lambda bgr: (np.ones((3, 4, 2)), np.ones(2)), r"gave \(3, 4, 2\) and \(2,\)"),
+        (lambda bgr: (np.full((1, 4, 2), np.nan), [1]), "finite"),
+        (lambda bgr: (np.ones((1, 4, 2)), [93]), "from 0 to 1"),
+    ],
+)
+def test_a_detector_of_the_wrong_shape_is_told_what_was_expected(detector, words):
+    with pytest.raises(ModelsError, match=words):
+        Recogniser(detector=detector).read_round(photo_of())

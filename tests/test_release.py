@@ -1,7 +1,11 @@
-"""What version 1.0.0 promised. Later versions may add to any of it, and take nothing away."""
+"""What versions 1.0.0 and 1.1.0 promised. Later ones may add to any of it, and take nothing away.
+
+fixtures/release-1.1/ holds a dataset as that version wrote it, and the files of a folder that it taught.
+"""
 
 import inspect
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,8 +13,10 @@ import pytest
 import scorer
 import vision
 from daling.cli.arguments import parse_arguments
-from tests.examples import ROUND, TYPED, photo_of
+from tests.examples import ROUND, TYPED, photo_of, tiles_of
 from tests.serving import Server, request
+
+RELEASED = Path(__file__).parent / "fixtures/release-1.1"
 
 # Parameters in order. One with a default ends in "=".
 SIGNATURES = {
@@ -20,6 +26,7 @@ SIGNATURES = {
     (scorer, "Round"): "table players house_rules=",
     (scorer, "Settlement"): "round kind absolute groups takers net fee",
     (scorer, "Tile"): "high low",
+    (scorer, "advise"): "table tiles opponents= house_rules=",
     (scorer, "format_round"): "played",
     (scorer, "parse_round"): "typed",
     (scorer, "settle"): "played",
@@ -27,6 +34,7 @@ SIGNATURES = {
     (vision, "Doubt"): "code message tiles= photo= point=",
     (vision, "PhotoError"): "cause message",
     (vision, "Reading"): "tiles table hands loose places clockwise doubts",
+    (vision, "Recogniser"): "models=",
     (vision, "SeenTile"): "tile corners photo red_pips confidence doubtful alternatives",
     (vision, "read_round"): "photos",
     (vision, "read_tiles"): "photo",
@@ -116,7 +124,7 @@ def test_read_keeps_its_flags_and_keys(daling, saved, tmp_path):
     done = daling("read", saved(photo_of(), "table.jpg"), "--json", "--annotate", tmp_path)
     [result] = done.results
     assert (done.status, result["status"], (tmp_path / "table-marked.jpg").exists()) == (0, "read", True)
-    assert has_keys(result, "source width height tiles")
+    assert has_keys(result, "source width height tiles foreign")
     assert has_keys(result["tiles"][0], "tile corners red_pips confidence doubtful")
 
 
@@ -147,3 +155,54 @@ def test_a_released_key_and_its_link_still_admit(tmp_path):
         for cookie in (welcome.getheader("set-cookie").split(";")[0], f"daling-key={key}"):
             assert request(server.port, "GET", "/api/export/1.csv", headers={"Cookie": cookie}).status == 200
         assert request(server.port, "GET", "/api/export/1.csv").status == 403
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "serve --lan --address 127.0.0.1 --https --dataset set --models mine",
+        "serve --public-url https://table.example",
+        "settle a.jpg --models mine",
+        "read a.jpg --models mine",
+        "watch 0 --players A,B --json --models mine --stakes 1,2,3 --fee 1 --absolute-tie keep",
+        "split 4:3 --table 6:6 --against 2 --json --stakes 1,2,3 --fee 1 --absolute-tie keep",
+        "export --data games --format jsonl",
+        "export --format csv",
+        "label a.jpg b.jpg --out set --models mine",
+        "collect --data games --out set",
+        "measure set --json --sheet sheet.png --models mine",
+        "learn set --out mine --steps 5 --models start",
+    ],
+)
+def test_each_command_keeps_its_flags(line):
+    options = parse_arguments(line.split())
+    assert options.command == line.split()[0]
+    assert all(
+        getattr(options, flag.replace("-", "_"), "in the rules") for flag in re.findall(r"--(\S+)", line)
+    )
+
+
+def test_advice_keeps_its_attributes_and_keys(daling):
+    best = scorer.advise(ROUND.table, ROUND.players[0].tiles, opponents=2)[0]
+    assert (best.matches, best.colour_pips, len(best.chances)) == ((True,) * 3, (4, 1, 2), 3)
+    assert (best.is_split(best.groups), round(best.expected)) == (True, 45)
+    [result] = daling("split", "4:3 6:5 5:1 1:1 6:3 3:3", "--table", "6:6 3:2", "--json").results
+    assert has_keys(result, "target colour splits")
+    assert has_keys(result["splits"][0], "groups expected")
+
+
+def test_a_released_dataset_is_measured_whole_and_can_be_added_to(daling, saved, tmp_path):
+    dataset = shutil.copytree(RELEASED / "dataset", tmp_path / "set")
+    [result] = daling("measure", dataset, "--json").results
+    assert has_keys(result, "status found doubted wrong missed extra silent contact_sheet confusion failures")
+    assert (result["photos"], result["tiles"], result["right"]) == (2, 28, 28)
+    assert daling("label", saved(photo_of(), "new.jpg"), "--out", dataset).status == 0
+    assert daling("measure", dataset, "--json").results[0]["tiles"] == 42
+
+
+def test_a_released_taught_folder_reads_a_round():
+    recogniser = vision.Recogniser(RELEASED / "taught")
+    assert tiles_of(recogniser.read_round(photo_of()).to_round()) == tiles_of(ROUND)
+    assert len(recogniser.read_tiles(photo_of())) == 14
+    with pytest.raises(vision.ModelsError):
+        vision.Recogniser(RELEASED / "dataset")

@@ -17,8 +17,10 @@ USUAL_LENGTH = 2.4
 UNIT_CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 # A point is never taken to lie nearer a homography's horizon than this.
 HORIZON = 0.05
-# As shares of a tile's width and length: how far from its middle lies that of a tile alongside.
-_SIDE_BY_SIDE = (1.25, 0.15)
+# Two outlines are the same if, as shares of one's width and length, their centres differ by less than this,
+_SAME_PLACE = (0.3, 0.15)
+# and their vectors across and along by less than this.
+_SAME_AXES = ((0.3, 0.25), (0.5, 0.22))
 _QUARTERS = np.full(4, 0.25)
 _TO_CORNER = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
 _FROM_CORNER = np.linalg.inv(_TO_CORNER)
@@ -37,9 +39,14 @@ def from_axes(centre: Array, tile_axes: Array) -> Array:
     return np.asarray(centre[..., None, :] + UNIT_CORNERS @ tile_axes)
 
 
+def areas(outlines: Array) -> Array:
+    sides = axes(outlines)
+    return np.asarray(np.abs(sides[..., 0, 0] * sides[..., 1, 1] - sides[..., 0, 1] * sides[..., 1, 0]))
+
+
 def widths(outlines: Array) -> Array:
     """The width in pixels, taken from the area so that it varies little with a tile's turn."""
-    return np.asarray(np.sqrt(np.abs(np.linalg.det(axes(outlines))) / USUAL_LENGTH))
+    return np.asarray(np.sqrt(areas(outlines) / USUAL_LENGTH))
 
 
 def in_tile_frame(outlines: Array, points: Array) -> Array:
@@ -47,12 +54,33 @@ def in_tile_frame(outlines: Array, points: Array) -> Array:
     return np.asarray((points - centres(outlines)[..., None, :]) @ np.linalg.inv(axes(outlines)))
 
 
+def within(offsets: Array, across: float, along: float) -> Array:
+    """Whether offsets in a tile's frame are smaller than these."""
+    return np.asarray((abs(offsets[..., 0]) < across) & (abs(offsets[..., 1]) < along))
+
+
+def same_outlines(outlines: Array, others: Array) -> Array:
+    """For each outline and each of the others, whether they draw the same tile."""
+    same = within(in_tile_frame(outlines, centres(others)), *_SAME_PLACE)
+    ours, theirs = np.nonzero(same)
+    misshapen = np.abs(np.abs(axes(others[theirs]) @ np.linalg.inv(axes(outlines[ours]))) - np.eye(2))
+    same[ours, theirs] = (misshapen < _SAME_AXES).all(axis=(1, 2))
+    return same
+
+
 def gaps(rectangles: Array) -> Array:
     """The clear space between each two rectangles, such as tiles seen from above."""
     count = len(rectangles)
-    sides = np.linalg.norm(axes(rectangles), axis=2)[:, None]
-    beyond = (np.abs(in_tile_frame(rectangles, rectangles.reshape(-1, 2))) - 0.5).clip(0) * sides
-    to_corners = np.linalg.norm(beyond, axis=2).reshape(count, count, 4).min(axis=2)
+    # As complex numbers, each corner is turned into each rectangle's frame by one product.
+    corners, middles, (across, along) = (
+        rectangles @ (1, 1j),
+        centres(rectangles) @ (1, 1j),
+        (axes(rectangles) @ (1, 1j)).T,
+    )
+    offsets = (corners.T.ravel() - middles[:, None]) * (abs(across) / across)[:, None]
+    beyond_sides = (abs(offsets.real) - abs(across)[:, None] / 2).clip(0)
+    beyond_ends = (abs(offsets.imag) - abs(along)[:, None] / 2).clip(0)
+    to_corners = np.sqrt((beyond_sides**2 + beyond_ends**2).reshape(count, 4, count).min(axis=1))
     return np.asarray(np.minimum(to_corners, to_corners.T))
 
 
@@ -72,32 +100,6 @@ def end_overlaps(outlines: Array) -> Array:
     across, along = np.abs(in_tile_frame(outlines, ends)).reshape(count, count, 2, 2).transpose(3, 0, 1, 2)
     depths = ((0.5 - along) * (across < 0.35)).max(axis=2) * (1 - np.eye(count))
     return np.asarray(np.maximum(depths, depths.T).max(axis=1))
-
-
-def side_by_side(outlines: Array) -> Array:
-    """The numbers (n, 2) of each two tiles that touch or nearly, along their whole length."""
-    beside = (np.abs(in_tile_frame(outlines, centres(outlines))) < _SIDE_BY_SIDE).all(axis=2)
-    return np.argwhere(np.triu(beside | beside.T, 1))
-
-
-def square_round(pairs: Array) -> Array:
-    """For each two such outlines (n, 2, 4, 2), one that takes in both. Their seam runs along it."""
-    one, other = axes(pairs).swapaxes(0, 1)
-    # Either outline may start from any corner.
-    same_way = np.sign(np.diagonal(other @ np.linalg.inv(one), axis1=1, axis2=2))
-    tile_axes = (one + other * same_way[..., None]) / 2
-    middles = centres(pairs)
-    steps = (middles[:, 1:] - middles[:, :1]) @ np.linalg.inv(tile_axes)
-    tile_axes[:, 0] *= 1 + np.abs(steps[:, :, 0])
-    return from_axes(middles.mean(axis=1), tile_axes)
-
-
-def halved_the_other_way(pair: Array) -> Array:
-    """The two outlines that share the same square as these two, with their seam across the old one."""
-    [square] = square_round(pair[None])
-    across, along = axes(square)
-    middles = centres(square) + np.outer([-1, 1], along) / 4
-    return from_axes(middles, np.array([[along / 2, -across]] * 2))
 
 
 def overhang(outlines: Array, size: tuple[int, int]) -> Array:

@@ -22,9 +22,11 @@ if TYPE_CHECKING:
     from vision.networks.runtime import Networks, load_networks
     from vision.photos.photo import Photo, open_photos
     from vision.photos.video import Camera, VideoError, VideoFile
-    from vision.pipeline import Examination, examine_round, examine_tiles
+    from vision.pipeline import examine_round, examine_tiles
     from vision.table.doubts import Code
+    from vision.table.examination import Examination
     from vision.table.groups import rank_splits
+    from vision.table.plotting import plot_tiles
 else:
     __getattr__ = lazy_names(
         __name__,
@@ -48,9 +50,11 @@ else:
             "vision.networks.runtime": ["Networks", "load_networks"],
             "vision.photos.photo": ["Photo", "open_photos"],
             "vision.photos.video": ["Camera", "VideoError", "VideoFile"],
-            "vision.pipeline": ["Examination", "examine_round", "examine_tiles"],
+            "vision.pipeline": ["examine_round", "examine_tiles"],
             "vision.table.doubts": ["Code"],
+            "vision.table.examination": ["Examination"],
             "vision.table.groups": ["rank_splits"],
+            "vision.table.plotting": ["plot_tiles"],
         },
     )
 
@@ -87,6 +91,7 @@ __all__ = [
     "mapped",
     "memory_errors_named",
     "open_photos",
+    "plot_tiles",
     "proposal_from",
     "propose_labels",
     "rank_splits",

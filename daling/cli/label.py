@@ -62,12 +62,12 @@ def run(options: Namespace) -> int:
 def _notes(proposal: Proposal, size: tuple[int, int]) -> list[str]:
     """What to check, each as the rest of a line that begins with the label file."""
     notes = [] if proposal.labels else [": no tiles were found"]
-    for label, verdict in zip(proposal.labels, proposal.verdicts, strict=True):
-        if verdict.doubt:
+    for label, name in zip(proposal.labels, proposal.names, strict=True):
+        if name.doubt:
             x, y = label.corners.mean(axis=0) * size
             notes.append(
-                f":{label.line}: [{label.face}] at {x:.0f}, {y:.0f} is doubtful ({verdict.doubt}, "
-                f"{verdict.confidence:.0%}); next likeliest [{verdict.ranking[1]}]"
+                f":{label.line}: [{label.face}] at {x:.0f}, {y:.0f} is doubtful ({name.doubt}, "
+                f"{name.confidence:.0%}); next likeliest [{name.ranking[1]}]"
             )
     return notes + [f": a tile with no label may lie at {x:.0f}, {y:.0f}" for x, y in proposal.unlabelled]
 

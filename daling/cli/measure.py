@@ -21,6 +21,8 @@ _MEANINGS = {
     "missed": "not found",
     "extra": "found where there is no label",
     "silent": "wrong or extra, and nobody would be asked",
+    "rounds": "photos whose labels lie as a whole round does",
+    "settled": "of those, read with no fault and no question",
 }
 
 

@@ -33,13 +33,13 @@ def marks_of(view: View) -> Marks:
         """From the frame that was read to the latest, which a hand-held camera has shifted."""
         return mapped(np.array(points) / max(sight.photo.size), motion)
 
-    matters = sight.examination.matters if sight.in_doubt else ()
-    doubted = {tile for matter in matters for tile in matter.tiles}
+    doubts = sight.examination.doubts if sight.in_doubt else ()
+    doubted = {tile for doubt in doubts for tile in doubt.tiles}
     outlines = followed(np.reshape([tile.corners for tile in sight.reading.tiles], (-1, 4, 2)))
     for number, outline in enumerate(outlines):
         points = " ".join(map(str, _drawn(outline.ravel())))
         marks.outlines.append((points, number in doubted))
-    marks.rings = [_drawn(followed(matter.point)) for matter in matters if matter.point and not matter.tiles]
+    marks.rings = [_drawn(followed(doubt.point)) for doubt in doubts if doubt.point and not doubt.tiles]
     return marks
 
 

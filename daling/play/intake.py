@@ -49,7 +49,7 @@ class Recognised:
     jpeg: bytes = b""
     scale: float = 1  # of the copy to the photo
     reading: Reading | None = None  # None for a file that would not open
-    matters: tuple[Doubt, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     large: bytes = b""  # a copy to learn from, likewise bare, where those are being kept
 
     def on_copy(self, point: tuple[float, float]) -> Point:
@@ -61,13 +61,16 @@ def recognise(
     networks: Networks | None = None,
     with_large: bool = False,
     turns: Executor | None = None,
+    players: int | None = None,
 ) -> list[Recognised]:
     """The slow part, which is done outside any transaction. Raises `PhotoError` if no file opens.
 
     Each photo is handed to `turns` only when the last is read, so that others' photos can come between.
     """
     limits.check_photo_count(len(files))
-    read = partial(_recognise_one, networks=networks or load_networks(), with_large=with_large)
+    read = partial(
+        _recognise_one, networks=networks or load_networks(), with_large=with_large, players=players
+    )
     found = [turns.submit(read, file).result() if turns else read(file) for file in files]
     errors = [one for one in found if isinstance(one, PhotoError)]
     if len(errors) == len(files):
@@ -77,11 +80,13 @@ def recognise(
     ]
 
 
-def _recognise_one(file: Path | bytes, networks: Networks, with_large: bool) -> Recognised | PhotoError:
+def _recognise_one(
+    file: Path | bytes, networks: Networks, with_large: bool, players: int | None
+) -> Recognised | PhotoError:
     try:
         with memory_errors_named():
             [photo] = open_photos([file])
-            return recognised(photo, examine_round([photo], networks), with_large)
+            return recognised(photo, examine_round([photo], networks, players), with_large)
     except PhotoError as error:
         return PhotoError(error.cause, str(error))  # Its traceback would hold on to the pixels.
 
@@ -94,7 +99,7 @@ def recognised(photo: Photo, examination: Examination, with_large: bool) -> Reco
     snapshot = Snapshot("", width, height, None if examination.reading.tiles else "no-tiles")
     scale = width / photo.size[0]
     large = copy_to_learn_from(photo) if with_large and examination.reading.tiles else b""
-    return Recognised(snapshot, jpeg.getvalue(), scale, examination.reading, examination.matters, large)
+    return Recognised(snapshot, jpeg.getvalue(), scale, examination.reading, examination.doubts, large)
 
 
 def _shrunk(pixels: Array) -> Array:
@@ -140,8 +145,8 @@ def take_in(db: Connection, found: Sequence[Recognised], draft: str = "", replac
 
 
 def _large_photo(found: Recognised, reading: Reading) -> large_photos.LargePhoto:
-    places = [doubt for doubt in found.matters if not doubt.tiles and doubt.code not in _ABOUT_THE_WHOLE]
-    hidden = [number for doubt in found.matters if doubt.code in _PARTLY_HIDDEN for number in doubt.tiles]
+    places = [doubt for doubt in found.doubts if not doubt.tiles and doubt.code not in _ABOUT_THE_WHOLE]
+    hidden = [number for doubt in found.doubts if doubt.code in _PARTLY_HIDDEN for number in doubt.tiles]
     covered = [tuple(map(found.on_copy, reading.tiles[number].corners)) for number in hidden]
     return large_photos.LargePhoto(found.large, len(reading.tiles) + len(places), covered)
 
@@ -161,7 +166,7 @@ def _add_reading(sheet: Sheet, photo: str, found: Recognised, reading: Reading) 
     sheet.loose += [pieces[number] for number in reading.loose]
     _add_table(sheet, [pieces[number] for number in reading.table])
 
-    for doubt in found.matters:
+    for doubt in found.doubts:
         doubted = [pieces[number] for number in doubt.tiles]
         if doubt.code in _ABOUT_THE_WHOLE:
             continue

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from daling.ledger.file import Ledger
+from daling.ledger.games import load_game
 from daling.play import intake
 from daling.play.live.table import LiveTable
 from daling.server.door import Door
 from daling.server.joining import Invitation
 from daling.teaching import collecting
+from scorer.rounds import is_hand_count
 from vision.internal import Networks
 
 
@@ -32,4 +34,7 @@ class Host:
 
     def recognise(self, files: Sequence[Path | bytes]) -> list[intake.Recognised]:
         """A job for `reader`."""
-        return intake.recognise(files, self.networks, collecting.is_on(self.ledger), self.turns)
+        with self.ledger.transaction() as db:
+            playing = len(load_game(db).playing)
+        players = playing if is_hand_count(playing) else None
+        return intake.recognise(files, self.networks, collecting.is_on(self.ledger), self.turns, players)

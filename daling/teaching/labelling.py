@@ -32,8 +32,8 @@ class Worksheet:
         place = writer.place_for(self.name, self.jpeg)
         if place in writer.photos and not writer.is_unedited(place):
             return [_to_json(label, doubtful=False) for label in writer.labels_of(place)]
-        pairs = zip(self.proposal.labels, self.proposal.verdicts, strict=True)
-        return [_to_json(label, verdict.doubt is not None) for label, verdict in pairs]
+        pairs = zip(self.proposal.labels, self.proposal.names, strict=True)
+        return [_to_json(label, name.doubt is not None) for label, name in pairs]
 
     def save(self, dataset: Path, tiles: Any) -> None:
         """`tiles` come from the browser, in the form that `tiles` gave them."""

@@ -8,32 +8,32 @@ from vision.datasets.labels import Label, checked_corners
 from vision.geometry import Array, centres
 from vision.networks.runtime import Networks
 from vision.photos.photo import Photo
-from vision.table.naming import Verdict, name_each
+from vision.pipeline import examine_round
+from vision.table.further_hands import unread_patches
+from vision.table.naming import Name, name_tiles
 from vision.tiles.findings import Findings
-from vision.tiles.search import find_tiles
 
 
 @dataclass(frozen=True)
 class Proposal:
     labels: list[Label]
-    verdicts: list[Verdict]  # for each label
+    names: list[Name]  # for each label
     unlabelled: list[Array]  # points, in pixels, where there may be a tile with no label
 
 
 def propose_labels(photo: Photo, networks: Networks) -> Proposal:
-    return proposal_from(find_tiles(photo, networks))
+    return proposal_from(examine_round([photo], networks).findings[0])
 
 
 def proposal_from(findings: Findings) -> Proposal:
-    labels, verdicts = list[Label](), list[Verdict]()
-    unlabelled = [one.point for one in findings.unread if one.evidence > 0]
-    unlabelled += [centres(one.outline) for one in findings.foreign]
-    for sighting, verdict in zip(findings.tiles, name_each(findings), strict=True):
+    labels, names = list[Label](), list[Name]()
+    unlabelled = [*map(np.array, unread_patches(findings)), *centres(findings.foreign.outlines)]
+    for outline, name in zip(findings.tiles.outlines, name_tiles([findings], as_one_set=False), strict=True):
         try:
-            corners = checked_corners(np.clip(sighting.outline / findings.size, 0, 1))
+            corners = checked_corners(np.clip(outline / findings.size, 0, 1))
         except ValueError:  # It lies all but wholly out of the frame.
-            unlabelled.append(centres(sighting.outline).clip(0, findings.size))
+            unlabelled.append(centres(outline).clip(0, findings.size))
             continue
-        labels.append(Label(verdict.ranking[0], corners, len(labels) + 1))
-        verdicts.append(verdict)
-    return Proposal(labels, verdicts, unlabelled)
+        labels.append(Label(name.ranking[0], corners, len(labels) + 1))
+        names.append(name)
+    return Proposal(labels, names, unlabelled)

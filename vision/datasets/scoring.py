@@ -8,13 +8,18 @@ from typing import Literal
 import numpy as np
 from PIL import Image
 
+from scorer.rounds import HAND_SIZE, TABLE_SIZE, is_hand_count
 from scorer.tiles import Tile
 from vision.datasets.contact_sheet import MOST_CELLS, close_up
+from vision.datasets.outlines import tile_outlines
 from vision.datasets.reading import Example
-from vision.geometry import Array, centres, in_tile_frame
+from vision.geometry import Array, centres, in_tile_frame, overhang
 from vision.networks.runtime import Networks
-from vision.pipeline import examine_tiles
-from vision.table.readings import SeenTile
+from vision.pipeline import examine_round
+from vision.table.layout import lay_out
+from vision.table.readings import SeenTile, list_tiles
+from vision.table.spacing import Spacing
+from vision.tiles.plane import fit_plane
 
 Verdict = Literal["right", "doubted", "wrong", "missed", "extra"]
 
@@ -53,6 +58,8 @@ class Mark:
 class Score:
     photos: int = 0
     marks: list[Mark] = field(default_factory=list)
+    rounds: int = 0  # the photos whose labels lie as a whole round does
+    settled: int = 0  # of those, the ones that were read with no fault and no doubt
     close_ups: list[tuple[Mark, Image.Image]] = field(default_factory=list)  # of the worst failures
 
     def counts(self) -> dict[str, int]:
@@ -69,6 +76,8 @@ class Score:
             "missed": tally["missed"],
             "extra": tally["extra"],
             "silent": sum(mark.is_silent for mark in self.marks),
+            "rounds": self.rounds,
+            "settled": self.settled,
         }
 
     def confusion(self) -> Counter[tuple[Tile | None, Tile | None]]:
@@ -81,8 +90,9 @@ class Score:
     def is_better_than(self, other: "Score") -> bool:
         """In the order of the product's aims: no silent fault, few faults, few questions."""
 
-        def cost(counts: dict[str, int]) -> tuple[int, int, int]:
-            return counts["silent"], counts["wrong"] + counts["missed"] + counts["extra"], counts["doubted"]
+        def cost(counts: dict[str, int]) -> tuple[int, ...]:
+            faults = counts["wrong"] + counts["missed"] + counts["extra"]
+            return counts["silent"], faults, -counts["settled"], counts["doubted"]
 
         ours, theirs = self.counts(), other.counts()
         return cost(ours) < cost(theirs) and ours["right"] >= theirs["right"]
@@ -92,14 +102,28 @@ def score(examples: Iterable[Example], networks: Networks) -> Score:
     total = Score()
     for example in examples:
         with example.opened() as photo:
-            marks = compare(example, photo.size, examine_tiles(photo, networks).tiles)
+            examination = examine_round([photo], networks)
+            marks = compare(example, photo.size, list_tiles(examination.findings[0]).tiles)
             total.close_ups += [
                 (one, close_up(photo, one.outline)) for one in marks if one.verdict != "right"
             ]
         total.close_ups = sorted(total.close_ups, key=lambda cell: _gravity(cell[0]))[:MOST_CELLS]
         total.marks += marks
         total.photos += 1
+        if _lies_as_a_round(example.outlines(photo.size), photo.size):
+            total.rounds += 1
+            reading = examination.reading
+            as_one_set = compare(example, photo.size, list(reading.tiles))
+            total.settled += not reading.doubts and all(mark.verdict == "right" for mark in as_one_set)
     return total
+
+
+def _lies_as_a_round(corners: Array, size: tuple[int, int]) -> bool:
+    if not is_hand_count((len(corners) - TABLE_SIZE) // HAND_SIZE):
+        return False
+    outlines = tile_outlines(corners)
+    layout = lay_out(Spacing.of(fit_plane(outlines).from_above(outlines)), -overhang(outlines, size))
+    return bool(layout.table) and not layout.doubts
 
 
 def compare(example: Example, size: tuple[int, int], tiles: list[SeenTile]) -> list[Mark]:

@@ -5,9 +5,8 @@ import numpy as np
 from scorer.deals import Deal
 from scorer.rounds import HAND_SIZE, TABLE_SIZE, Group
 from vision.geometry import gaps
-from vision.pipeline import Examination
+from vision.table.examination import Examination
 from vision.table.readings import Reading
-from vision.tiles.classify import outlines_of
 
 # In tile widths: a back this near to a hand that is short may be one of its tiles.
 _REACH_OF_A_HAND = 3.5
@@ -39,11 +38,11 @@ def is_all_up(examination: Examination, players: int) -> bool:
         return shown >= players - 1  # One may have run into its neighbour, or into the pair.
     # A hidden tile in the middle of a hand parts it into two pieces, neither of which looks shown.
     parted = to_come if to_come < HAND_SIZE / 2 else 0
-    if shown < max(players - parted, 1) or not findings.plane:
+    if shown < max(players - parted, 1):
         return False
     short = [*reading.loose, *(tile for hand in hands if len(hand) < HAND_SIZE for tile in hand)]
-    outlines = np.concatenate([outlines_of(findings.tiles)[short], findings.backs.outlines])
-    if not short or not len(findings.backs.outlines):
+    outlines = np.concatenate([findings.tiles.outlines[short], findings.sure_backs])
+    if not short or not len(findings.sure_backs):
         return True
     to_backs = gaps(findings.plane.from_above(outlines))[: len(short), len(short) :]
     return bool(to_backs.min() > _REACH_OF_A_HAND)
@@ -52,7 +51,7 @@ def is_all_up(examination: Examination, players: int) -> bool:
 def sure_pair(examination: Examination) -> Group:
     """The table pair once it is beyond doubt, and until then nothing."""
     reading = examination.reading
-    doubted = {tile for matter in examination.matters for tile in matter.tiles}
+    doubted = {tile for doubt in examination.doubts for tile in doubt.tiles}
     if len(reading.table) != TABLE_SIZE or doubted & set(reading.table):
         return ()
     return tuple(reading.tiles[number].tile for number in reading.table)

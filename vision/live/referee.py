@@ -7,7 +7,7 @@ from math import inf
 from scorer.deals import Deal
 from scorer.rounds import HAND_SIZE
 from vision.live.deals import deal_in, is_all_up, tiles_to_come
-from vision.pipeline import Examination
+from vision.table.examination import Examination
 from vision.table.readings import Reading
 
 # A doubt is worth raising once it has lasted this long, and longer for each tile that may yet be turned.

@@ -7,9 +7,9 @@ import numpy as np
 
 from vision.geometry import Array, mapped
 from vision.live.tracking import Pinned, Pose
-from vision.table.causes import MOST_DOUBTS, at_most
 from vision.table.doubts import Doubt
 from vision.table.readings import Reading
+from vision.table.summary import ending_with
 
 # A camera that shifts a seat by more than this share of the frame has been moved, not nudged.
 _LARGEST_NUDGE = 0.2
@@ -23,9 +23,7 @@ def with_unknown_seats(reading: Reading) -> Reading:
         "The camera has moved, or the hands no longer lie at the seats, so it is not known whose each is. "
         "Name the seats again."
     )
-    return replace(
-        reading, doubts=(*at_most(MOST_DOUBTS - 1, reading.doubts), Doubt("unknown-seats", message))
-    )
+    return replace(reading, doubts=ending_with(reading.doubts, Doubt("unknown-seats", message)))
 
 
 class Seats:

@@ -19,10 +19,11 @@ from vision.live.tracking import Pinned, Pose, Tracker
 from vision.networks.runtime import Networks
 from vision.photos.errors import PhotoError
 from vision.photos.photo import Photo
-from vision.pipeline import Examination, round_from
+from vision.pipeline import examine_round
+from vision.table.examination import Examination, examine
 from vision.table.readings import Reading
 from vision.tiles.findings import Findings
-from vision.tiles.search import find_tiles
+from vision.tiles.plane import level_plane
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,7 @@ class Watcher:
         assert tracker, "a glance comes first"
         tracker.recover()
         findings = self._evidence.pooled_with(time, self._find_tiles(photo), tracker)
-        examination = round_from([findings])
+        examination = examine([findings], len(self.players) or None)
         reading = examination.reading
         outlines, hands = _outlines(reading, photo), _hand_middles(reading, photo)
 
@@ -139,12 +140,12 @@ class Watcher:
 
     def _find_tiles(self, photo: Photo) -> Findings:
         try:
-            return find_tiles(photo, self._networks)
+            return examine_round([photo], self._networks, len(self.players) or None).findings[0]
         except PhotoError:  # Too many tiles: a camera that points at a mosaic for a moment sees no round.
-            return Findings(photo.size)
+            return Findings(photo.size, level_plane(1))
 
     def _owners(self, hands: Array, findings: Findings) -> list[int | None]:
-        if not findings.plane:
+        if not len(hands):
             return []
         if self._seats_from_first_round and not self.seats.were_named(self.players):
             return list(self.players) if len(hands) == len(self.players) else [None] * len(hands)

@@ -12,9 +12,6 @@ from vision.networks.errors import ModelsError
 FORMAT = 1
 MANIFEST, CALIBRATION = "manifest.json", "calibration.json"
 NETWORK_FILES = ("detector.onnx", "pips.onnx", "colour.onnx")
-# A folder may do without these, and then asks more needless questions and misses some that are due.
-OPTIONAL_FILES = ("clutter.onnx", "proofreader.onnx", "scout.onnx", "sentry.onnx", "seams.onnx")
-CLUTTER_FILE, PROOFREADER_FILE, SCOUT_FILE, SENTRY_FILE, SEAMS_FILE = OPTIONAL_FILES
 _TILE_PIXELS = (8, 128)
 _LARGEST_CALIBRATION = 100
 
@@ -35,17 +32,13 @@ class Manifest:
 
 
 def write_manifest(folder: Path, about: str = "", tile_pixels: float | None = None) -> None:
-    names = [name for name in (*NETWORK_FILES, *OPTIONAL_FILES) if (folder / name).exists()]
-    manifest = Manifest(FORMAT, about, {name: _crc32(folder / name) for name in names}, tile_pixels)
+    manifest = Manifest(FORMAT, about, {name: _crc32(folder / name) for name in NETWORK_FILES}, tile_pixels)
     given = {key: value for key, value in asdict(manifest).items() if value}
     (folder / MANIFEST).write_text(json.dumps(given, indent=2) + "\n", "utf-8")
 
 
 def read_manifest(folder: Path) -> Manifest:
-    """Folders of version 1.0 have none, and get an empty one."""
     path = folder / MANIFEST
-    if not path.exists():
-        return Manifest()
     given = _read_fields(path, Manifest)
     manifest = Manifest(**given)
     if type(given.get("format")) is not int or manifest.format < 1:

@@ -1,14 +1,11 @@
 """One ONNX file, ready to run."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 from vision.geometry import Array
 
 MOST_THREADS = 4
-
-Network = Callable[[Array], list[Array]]
 
 
 class Session:
@@ -18,8 +15,8 @@ class Session:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = min(os.cpu_count() or 1, threads)
-        # Spinning threads gain little on an idle machine, and hold up the browser and the next network.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Threads that spin on after a run hold up the browser and the next network.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         # Every photo has another shape, so remembered memory plans only pile up.
         options.enable_mem_pattern = False
         options.log_severity_level = 4  # What goes wrong is raised, and need not be printed too.

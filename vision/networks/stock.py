@@ -1,22 +1,19 @@
-"""Any oriented-box model that Ultralytics exported to ONNX, made to answer as our own detector does."""
+"""Runs any oriented-box model that Ultralytics exported to ONNX, with no need of Ultralytics."""
 
-import re
 from ast import literal_eval
 from collections.abc import Iterator
 from itertools import product
 from math import ceil
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision.geometry import Array, centres, from_axes
-from vision.networks.cells import as_cells
-from vision.networks.encodings import FACE_DOWN, FACE_UP, OUT_OF_FRAME
+from vision.networks.encodings import OUT_OF_FRAME
 from vision.networks.session import Session
 
 # In pixels: about how wide tiles are in the views that a detector is given.
-VIEW_TILE_PIXELS = 20
+VIEW_TILE_PIXELS = 16
 # Windows overlap by this many tile widths each way, so that every tile is whole in one of them.
 _MARGIN_WIDTHS = 1.6
 # Two zooms within this ratio show the model much the same.
@@ -25,17 +22,11 @@ _SAME_ZOOM = 1.3
 _MOST_ZOOM = 2
 # An end-to-end head picks its best 300 anchors, and fails on a picture that has fewer.
 _LEAST_SIDE = 128
-_LEAST_SCORE = 0.02
-# Any other class is offered to the pip classifier as a tile, and it refuses what is none.
-_A_BACK = re.compile(r"backs?|face.?down", re.IGNORECASE)
 # A row of an end-to-end head, or of one with NMS built in: x, y, w, h, score, class, angle.
 _ROW_LENGTH = 7
 
 
-class Boxes(NamedTuple):
-    outlines: Array
-    scores: Array
-    channels: Array  # FACE_UP or FACE_DOWN
+Boxes = tuple[Array, Array]  # corners and scores
 
 
 class StockDetector:
@@ -43,8 +34,6 @@ class StockDetector:
 
     def __init__(self, session: Session, tile_pixels: float | None = None) -> None:
         self._session, self._tile_pixels = session, tile_pixels
-        names = literal_eval(session.metadata["names"])
-        self._is_back = np.array([bool(_A_BACK.fullmatch(str(names[key]))) for key in sorted(names)])
         self._stride = int(session.metadata["stride"])
         self._trained_size = np.array(literal_eval(session.metadata["imgsz"])[::-1])
         batch, self._colours, height, _ = session.input.shape
@@ -52,11 +41,11 @@ class StockDetector:
         self._takes_any_size = not isinstance(height, int)
         self._type = np.float16 if "float16" in session.input.type else np.float32
 
-    def __call__(self, pictures: Array) -> list[Array]:
-        [pixels] = pictures
+    def __call__(self, bgr: Array) -> Boxes:
+        pixels = cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
         found = [boxes for zoom in self._zooms(pixels) for boxes in self._search(pixels, zoom)]
-        outlines, scores, channels = map(np.concatenate, zip(*found, strict=True))
-        return as_cells(outlines, scores, channels, pixels.shape)
+        corners, scores = map(np.concatenate, zip(*found, strict=True))
+        return corners, scores
 
     def _zooms(self, pixels: Array) -> list[float]:
         if self._tile_pixels:
@@ -76,11 +65,11 @@ class StockDetector:
         across, down = (_spans(whole, part, margin) for whole, part in zip(size, window, strict=True))
         for (left, *owned_across), (top, *owned_down) in product(across, down):
             part = picture[int(top) :, int(left) :][: window[1], : window[0]]
-            outlines, scores, channels = self._boxes_in(part, window)
+            outlines, scores = self._boxes_in(part, window)
             outlines += (left, top)
             low, high = np.transpose([owned_across, owned_down])
             owned = ((low <= centres(outlines)) & (centres(outlines) < high)).all(axis=1)
-            yield Boxes(outlines[owned] * (pixels.shape[1::-1] / size), scores[owned], channels[owned])
+            yield outlines[owned] * (pixels.shape[1::-1] / size), scores[owned]
 
     def _boxes_in(self, part: Array, window: Array) -> Boxes:
         right, bottom = (window - part.shape[1::-1]).tolist()
@@ -89,33 +78,21 @@ class StockDetector:
             padded = cv2.cvtColor(padded, cv2.COLOR_RGB2GRAY)[..., None]
         planes = np.divide(padded.transpose(2, 0, 1), 255, dtype=self._type, order="C")
         answer = self._session(np.repeat(planes[None], self._batch, axis=0))[0][0]
-        return boxes_from(answer.astype(float), self._is_back)
+        return boxes_from(answer.astype(float))
 
 
-def boxes_from(answer: Array, is_back: Array) -> Boxes:
+def boxes_from(answer: Array) -> Boxes:
     """A model that knows the faces shares its belief in a tile among them, so their scores are added up."""
     if answer.shape[1] == _ROW_LENGTH:
         # One box comes once for each class that it may be.
         boxes, box_of_row = np.unique(answer[:, [0, 1, 2, 3, 6]], axis=0, return_inverse=True)
-        by_class = np.zeros((len(boxes), len(is_back)))
-        np.add.at(by_class, (box_of_row.ravel(), answer[:, 5].astype(int)), answer[:, 4])
+        scores = np.bincount(box_of_row.ravel(), answer[:, 4])
     else:
         # The classic head has a column for each anchor: x, y, w, h, a score for each class, angle.
-        boxes, by_class = answer[[0, 1, 2, 3, -1]].T, answer[4:-1].T
-    face_up, face_down = by_class @ ~is_back, by_class @ is_back
-    scores = np.maximum(face_up, face_down).clip(max=1)
-    kept = (scores > _LEAST_SCORE) & (boxes[:, 2:4] > 1).all(axis=1)
-    channels = np.where(face_down > face_up, FACE_DOWN, FACE_UP)
-    return Boxes(_outlines(boxes[kept]), scores[kept], channels[kept])
-
-
-def _outlines(boxes: Array) -> Array:
-    """Heads differ in which side they call the width, so the shorter one is taken."""
-    sides, angles = boxes[:, 2:4], boxes[:, 4]
-    angles = angles + np.pi / 2 * (sides[:, 0] > sides[:, 1])
-    cos, sin = np.cos(angles), np.sin(angles)
+        boxes, scores = answer[[0, 1, 2, 3, -1]].T, answer[4:-1].sum(axis=0)
+    cos, sin = np.cos(boxes[:, 4]), np.sin(boxes[:, 4])
     directions = np.stack([cos, sin, -sin, cos], axis=1).reshape(-1, 2, 2)
-    return from_axes(boxes[:, :2], directions * np.sort(sides, axis=1)[..., None])
+    return from_axes(boxes[:, :2], directions * boxes[:, 2:4, None]), scores.clip(0, 1)
 
 
 def _spans(whole: int, window: int, margin: float) -> list[tuple[float, float, float]]:

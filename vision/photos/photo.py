@@ -5,10 +5,10 @@ from math import ceil, sqrt
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image
 
 from vision.geometry import Array
-from vision.photos.decode import PictureFile
+from vision.photos.decode import Decoded, PictureFile
 from vision.photos.errors import memory_errors_named, photo_named
 from vision.photos.limits import check_photo_count
 from vision.photos.sources import PhotoSource, open_source
@@ -25,7 +25,9 @@ _MOST_PIXELS_A_PHOTO = 22_000_000
 _MOST_PIXELS_A_ROUND = 50_000_000
 # A longer file takes more room than its pixels, so it is decoded once and let go.
 _LONGEST_KEPT_FILE = 12_000_000
+# EXIF's orientations: those whose rows are columns, and how OpenCV must then flip each.
 _SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
+_FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
 
 
 class Photo:
@@ -42,7 +44,7 @@ class Photo:
         with memory_errors_named():
             opened = open_source(source)
             if isinstance(opened, Image.Image):
-                self._keep(opened, opened.size)
+                self._keep(Decoded(opened, opened.size))
             else:
                 self._decode(opened, _FIRST_SIDE if opened.length <= _LONGEST_KEPT_FILE else _LARGEST_SIDE)
 
@@ -70,17 +72,25 @@ class Photo:
         return pixels
 
     def _decode(self, file: PictureFile, long_side: int) -> None:
-        image, full_size = file.decode(long_side)
-        self._keep(image, full_size)
-        has_more_detail = max(image.size) < min(max(full_size), _LARGEST_SIDE)
-        self._file = file if has_more_detail and self._shrink(image) == 1 else None
+        decoded = file.decode(long_side)
+        self._keep(decoded)
+        has_more_detail = max(decoded.image.size) < min(max(decoded.full_size), _LARGEST_SIDE)
+        self._file = file if has_more_detail and self._shrink(decoded.image) == 1 else None
 
-    def _keep(self, image: Image.Image, full_size: tuple[int, int]) -> None:
+    def _keep(self, decoded: Decoded) -> None:
+        image, full_size, pixels = decoded
         # TIFF and HEIC are turned as they load, and then report no turn.
-        orientation = _orientation_of(image)
-        self._pixels: Array = np.asarray(_upright(to_srgb(image, self._shrink(image)), orientation))
-        self._copies = [self._pixels]  # each half the size of the one before
-        self.size = full_size[::-1] if orientation in _SIDEWAYS_ORIENTATIONS else full_size
+        orientation, shrink = _orientation_of(image), self._shrink(image)
+        if pixels is None:
+            pixels = np.asarray(to_srgb(image, shrink))
+        elif shrink > 1:
+            pixels = cv2.resize(
+                pixels, [ceil(side / shrink) for side in image.size], interpolation=cv2.INTER_AREA
+            )
+        if orientation in _SIDEWAYS_ORIENTATIONS:
+            pixels, full_size = cv2.transpose(pixels), full_size[::-1]
+        self._pixels: Array = cv2.flip(pixels, _FLIPS[orientation]) if orientation in _FLIPS else pixels
+        self._copies, self.size = [self._pixels], full_size  # each copy is half the size of the one before
 
     def _shrink(self, image: Image.Image) -> int:
         """By what whole factor the image is larger than is worth keeping."""
@@ -103,14 +113,3 @@ def _orientation_of(image: Image.Image) -> int:
         return int(image.getexif().get(ExifTags.Base.Orientation, 1))
     except Exception:  # Broken EXIF, however it fails, is no reason to refuse the photo.
         return 1
-
-
-def _upright(picture: Image.Image, orientation: int) -> Image.Image:
-    if orientation == 1:
-        return picture
-    # Pillow rewrites the other metadata as it turns, and would fail on any that is broken.
-    bare = picture.copy()
-    bare.info = {}
-    bare.getexif()[ExifTags.Base.Orientation] = orientation
-    ImageOps.exif_transpose(bare, in_place=True)
-    return bare

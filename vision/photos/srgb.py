@@ -33,6 +33,11 @@ def to_srgb(image: Image.Image, shrink: int) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
+def is_srgb(image: Image.Image) -> bool:
+    profile = image.info.get("icc_profile")
+    return image.mode == "RGB" and not (isinstance(profile, bytes) and _transform_to_srgb(profile, "RGB"))
+
+
 def _flattened(image: Image.Image, shrink: int) -> Image.Image:
     """An opaque 8-bit copy. It is made in strips, since each full-size step could take 256 MB."""
     rows = ceil(_STRIP_PIXELS / image.width / shrink) * shrink

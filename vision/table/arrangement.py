@@ -1,83 +1,86 @@
 """The tiles of a round's photos as its table pair and its hands, numbered across the photos."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from scorer.tiles import FULL_SET
-from vision.geometry import Array, centres, mapped, overhang
-from vision.table.face_down import with_backs_as_stand_ins
-from vision.table.groups import Hand
-from vision.table.layout import Fault, Layout, lay_out, tiles_at_fault
+from scorer.rounds import HAND_SIZE, MOST_PLAYERS, TABLE_SIZE, is_hand
+from vision.geometry import centres, overhang
+from vision.networks.detections import NO_DETECTIONS
+from vision.table.doubts import Doubt
+from vision.table.further_hands import further_hands
+from vision.table.layout import Layout, lay_out, with_backs_as_stand_ins
 from vision.table.seating import seat
-from vision.table.signs import signs_in
 from vision.table.spacing import Spacing, Tiles
-from vision.table.vacancies import seats_of
-from vision.tiles.classify import outlines_of
 from vision.tiles.findings import Findings
-from vision.tiles.plane import Plane
-from vision.tiles.unread import BESIDE
+
+# In log odds. Clutter seldom has this much evidence of being a tile.
+_PLAINLY_A_TILE = 8
 
 
 @dataclass
-class Arrangement:
-    table: Tiles = ()
-    hands: list[Hand] = field(default_factory=list)
-    loose: Tiles = ()
+class Arrangement(Layout):
+    photos: list[Findings] = field(default_factory=list)
     clockwise: bool = False
-    faults: list[Fault] = field(default_factory=list)
-    face_down: list[tuple[int, Array]] = field(default_factory=list)  # each such hand's photo and point
-    unread: list[tuple[int, Array]] = field(default_factory=list)  # the same, for tiles that were not read
 
 
-def arrange(photos: Sequence[Findings]) -> Arrangement:
-    arrangement, first_tile = Arrangement(), 0
+def arrange(photos: Sequence[Findings], players: int | None) -> Arrangement:
+    """Once every player's hand is read, only tiles that are plainly face up can suggest another."""
+    everyone = players or MOST_PLAYERS
+    arrangement = _arranged(photos, everyone)
+    evidence = np.concatenate([findings.evidence for findings in photos])
+    surplus = len(evidence) - TABLE_SIZE - everyone * HAND_SIZE
+    if not arrangement.doubts or surplus < 0 or (evidence < _PLAINLY_A_TILE).sum() < surplus:
+        return arrangement
+    # The faintest are clutter, and so is any foreign domino, if the round is whole without them.
+    least = np.sort(evidence)[surplus]
+    plain = [replace(one, tiles=one.tiles[one.evidence >= least], foreign=NO_DETECTIONS) for one in photos]
+    without = _arranged(plain, everyone)
+    return arrangement if without.doubts else without
+
+
+def _has_everyone(layout: Layout, players: int) -> bool:
+    return len(layout.hands) == players and all(map(is_hand, layout.hands))
+
+
+def _arranged(photos: Sequence[Findings], everyone: int) -> Arrangement:
+    arrangement, first_tile, spacings = Arrangement(photos=list(photos)), 0, {}
     for number, findings in enumerate(photos):
-        _add_photo(arrangement, findings, number, first_tile)
+        for x, y in centres(findings.foreign.outlines).tolist():
+            arrangement.doubts.append(Doubt("foreign-tile", photo=number, point=(x, y)))
+        if len(findings.tiles):
+            spacings[number] = Spacing.of(findings.plane.from_above(findings.tiles.outlines))
+            _add_photo(arrangement, findings, spacings[number], first_tile)
+        elif not len(findings.foreign):
+            arrangement.doubts.append(Doubt("no-tiles", photo=number))
         first_tile += len(findings.tiles)
     arrangement.clockwise &= len(photos) == 1
+    if not _has_everyone(arrangement, everyone):
+        for number, spacing in spacings.items():
+            arrangement.doubts += [
+                replace(one, photo=number) for one in further_hands(photos[number], spacing)
+            ]
     return arrangement
 
 
-def _add_photo(arrangement: Arrangement, findings: Findings, photo: int, first_tile: int) -> None:
-    if not (findings.tiles and findings.plane):
-        return
-    outlines = outlines_of(findings.tiles)
+def _add_photo(arrangement: Arrangement, findings: Findings, spacing: Spacing, first_tile: int) -> None:
+    outlines = findings.tiles.outlines
+    lefts = outlines[..., 0].sum(axis=1).tolist()
 
     def renumbered(tiles: Tiles) -> Tiles:
         """As the round's numbers, left to right."""
-        return tuple(first_tile + tile for tile in sorted(tiles, key=lambda tile: outlines[tile, :, 0].sum()))
+        return tuple(first_tile + tile for tile in sorted(tiles, key=lefts.__getitem__))
 
-    spacing = Spacing(findings.plane.from_above(outlines))
     layout = lay_out(spacing, room_to_the_frame=-overhang(outlines, findings.size))
-    if layout.faults:
-        layout = with_backs_as_stand_ins(layout, spacing, findings, findings.plane)
+    if layout.doubts:
+        layout = with_backs_as_stand_ins(layout, spacing, findings)
     hands, arrangement.clockwise = seat(layout, outlines, findings.plane)
-    seats = seats_of(layout, mapped(centres(outlines), findings.plane.overhead), arrangement.clockwise)
-    unread, face_down = signs_in(findings, findings.plane, spacing, seats)
-    # Where the whole set is read, none of it is spare.
-    if len(outlines) != len(FULL_SET):
-        layout.faults += _hands_beside(unread, layout, outlines, findings.plane)
-    arrangement.unread += [(photo, point) for point in unread]
     arrangement.hands += [tuple(map(renumbered, hand)) for hand in hands]
     arrangement.loose += renumbered(layout.loose)
-    arrangement.faults += [Fault(code, renumbered(tiles)) for code, tiles in layout.faults]
-    arrangement.face_down += [(photo, point) for point in face_down]
+    arrangement.doubts += [replace(doubt, tiles=renumbered(doubt.tiles)) for doubt in layout.doubts]
     if arrangement.table and layout.table:
         arrangement.loose += renumbered(layout.table)
-        arrangement.faults.append(Fault("unclear-table", renumbered(layout.table)))
+        arrangement.doubts.append(Doubt("unclear-table", tiles=renumbered(layout.table)))
     else:
         arrangement.table += renumbered(layout.table)
-
-
-def _hands_beside(unread: list[Array], layout: Layout, outlines: Array, plane: Plane) -> list[Fault]:
-    """Such a hand may lack the unread tile, and be whole only because a spare lies near it."""
-    beside = plane.distances(centres(outlines), np.reshape(unread, (-1, 2))) < BESIDE
-    at_fault = tiles_at_fault(layout.faults)
-    hands = [sum(hand, ()) for hand in layout.hands]
-    return [
-        Fault("unclear-groups", hand)
-        for hand in hands
-        if beside[list(hand)].any() and at_fault.isdisjoint(hand)
-    ]

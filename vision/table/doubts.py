@@ -1,5 +1,6 @@
 """What a reading is unsure of."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -25,6 +26,7 @@ Code = Literal[
     "hand-count",
     "unknown-seats",
 ]
+OF_THE_WHOLE_ROUND: tuple[Code, ...] = ("no-table", "hand-count")
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,11 @@ class Doubt:
     """A reason to ask a person. `tiles` index the reading's tiles; `point` is (x, y) in photo `photo`."""
 
     code: Code
-    message: str
+    message: str = ""
     tiles: tuple[int, ...] = ()
     photo: int = 0
     point: tuple[float, float] | None = None
+
+
+def tiles_in(doubts: Iterable[Doubt]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(tile for doubt in doubts for tile in doubt.tiles))

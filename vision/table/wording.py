@@ -53,12 +53,12 @@ _OF_SEVERAL: dict[Code, str] = {
 _MOST_PLACES_TO_LIST = 3
 
 
-def message(code: Code, **blanks: str) -> str:
-    return _MESSAGES[code].format(**blanks)
+def message(code: Code, place: str = "", tile: str = "") -> str:
+    return _MESSAGES[code].format(place=place, tile=tile, photo=place and f" {place}")
 
 
 def message_of_several(code: Code, places: Sequence[str]) -> str:
-    """One message for several matters with the same code, which lie at these places."""
+    """One message for several doubts with the same code, which lie at these places."""
     *others, last = dict.fromkeys(places)
     if len(others) >= _MOST_PLACES_TO_LIST:
         place = "all over the table"

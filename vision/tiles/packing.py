@@ -22,10 +22,13 @@ class Packing:
         self._known: dict[Items, Items] = {}
 
     def best(self) -> list[int]:
-        return sorted(self._best_of(self._everything))
+        lone = frozenset(item for item in self._everything if not self._rivals[item])
+        return sorted(lone | self._best_of(self._everything - lone))
 
     def best_without(self, item: int) -> tuple[float, Items]:
         """How much lighter the best set is without an item, and which of its rivals that set takes."""
+        if not self._rivals[item]:
+            return self._weights[item], Items()
         tangle = self._tangle_of(item, self._everything)
         second = self._best_of(tangle - {item})
         return self._weight(self._best_of(tangle)) - self._weight(second), second & self._rivals[item]

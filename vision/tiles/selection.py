@@ -1,93 +1,126 @@
-"""Chooses which sightings are dominoes: the likeliest set in which none lies on another."""
+"""Chooses which detections are dominoes: the likeliest set in which none lies on another."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from vision.geometry import UNIT_CORNERS, Array, axes, centres, end_overlaps, in_tile_frame
-from vision.tiles.classify import Sighting, outlines_of
+from vision.geometry import (
+    UNIT_CORNERS,
+    Array,
+    axes,
+    centres,
+    end_overlaps,
+    in_tile_frame,
+    same_outlines,
+    within,
+)
+from vision.networks.detections import Detections, softmax
+from vision.networks.encodings import BACK
 from vision.tiles.packing import Packing
 from vision.tiles.plane import Plane
 
-# Evidence is in log odds, less this, so that a sighting counts as a domino from zero up.
-_LEAST_LOG_ODDS = 2.5
 # The detector sees the surroundings too, so it knows a print or a card better than the classifier does.
 _DETECTOR_WEIGHT = 1.5
-_LIKENESS_WEIGHT = 2.5
+# It can miss faint pips, so its score for a back counts this much towards a face, and the other way round.
+_OTHER_SIDE = 0.3
+# In log odds. A doubtful back is kept, since only a hand's worth of them is ever asked about.
+_BACK_ODDS = 1.5
 # No network is trusted beyond these odds.
 _SUREST = 0.998
 # An outline that is off the set's size or shape by this share loses one unit of evidence.
-_MISFIT_SCALE = 0.14
+_MISFIT_SCALE = 0.16
 # A very clear tile still counts when it is the wrong size: it may be from a second set.
-_MOST_MISFIT_PENALTY = 6.5
+_MOST_MISFIT_PENALTY = 8
 # Two outlines clash if this share of either lies on the other.
 _MOST_OVERLAP = 0.3
 # Tiles that lie end to end, with outlines that share this much of a length, may count one row twice.
-MOST_END_OVERLAP = 0.12
+_MOST_END_OVERLAP = 0.12
 # A choice is contested if a rival that reads the pips otherwise comes within this much evidence.
 _CLEAR_LEAD = 2.5
-# In lengths of a tile: how far along it another can reach and still lie at right angles.
-_MOST_SLANT = 0.3
 # Points spread over a face, by which overlap is measured.
 _SPOTS = np.concatenate([UNIT_CORNERS * (0.5, 0.75), UNIT_CORNERS * (0.5, 0.25)])
 
 
-def select(sightings: Sequence[Sighting], plane: Plane | None, size: tuple[int, int]) -> list[Sighting]:
-    evidence = evidence_of(sightings, plane)
-    likely = [one for one, weight in zip(sightings, evidence, strict=True) if weight > 0]
-    if not likely:
-        return []
-    clashes = clashes_of(outlines_of(likely), size)
-    packing = Packing(evidence[evidence > 0], clashes)
+def merged(detections: Detections) -> Detections:
+    """One for each outline, with the best score and the mean of the classifiers' log odds."""
+    if not len(detections):
+        return detections
+    detections = detections[np.argsort(-detections.scores * detections.presence, kind="stable")]
+    alike = same_outlines(detections.outlines, detections.outlines)
+    leaders = np.flatnonzero(~np.triu(alike, 1).any(axis=0))
+    weights = alike[leaders] * (detections.scores * detections.presence)
+    weights /= weights.sum(axis=1, keepdims=True)
+    return replace(
+        detections[leaders],
+        scores=(alike[leaders] * detections.scores).max(axis=1),
+        classes=softmax(weights @ np.log(detections.classes)),
+        reds=softmax(weights @ np.log(detections.reds)),
+    )
+
+
+def evidence_of_faces(detections: Detections, plane: Plane | None) -> Array:
+    """In log odds, that each is a face-up domino."""
+    scores = detections.scores * (1 - (1 - _OTHER_SIDE) * detections.face_down)
+    evidence = _log_odds(detections.presence) + _DETECTOR_WEIGHT * _log_odds(scores)
+    return np.asarray(evidence - (_misfit_penalties(detections, plane) if plane else 0))
+
+
+def select_faces(detections: Detections, plane: Plane, size: tuple[int, int]) -> Detections:
+    evidence = evidence_of_faces(detections, plane)
+    likely = detections[evidence > 0]
+    if not len(likely):
+        return likely
+    packing = Packing(evidence[evidence > 0], _clashes(likely.outlines, size))
     chosen = packing.best()
-    sharing_pips = end_overlaps(outlines_of([likely[number] for number in chosen])) > MOST_END_OVERLAP
-
-    def judged(number: int, shares_pips: bool) -> Sighting:
-        one, (lead, others) = likely[number], packing.best_without(number)
-        rivals = [likely[other] for other in others if lead < _CLEAR_LEAD and _disagree(one, likely[other])]
-        crossed = bool(rivals) and not shares_pips and all(_lie_crosswise(one, rival) for rival in rivals)
-        return replace(one, contested=shares_pips or bool(rivals), crossed=crossed)
-
-    return list(map(judged, chosen, sharing_pips.tolist()))
+    contested = end_overlaps(likely.outlines[chosen]) > _MOST_END_OVERLAP
+    for row, number in enumerate(chosen):
+        lead, rivals = packing.best_without(number)
+        contested[row] |= lead < _CLEAR_LEAD and any(_disagree(likely, number, rival) for rival in rivals)
+    return replace(likely[chosen], contested=contested)
 
 
-def _lie_crosswise(one: Sighting, other: Sighting) -> bool:
-    across, along = np.abs(axes(other.outline)[1] @ np.linalg.inv(axes(one.outline)))
-    return bool(across > 1 and along < _MOST_SLANT)
+def select_backs(
+    detections: Detections, faces: Detections, plane: Plane, size: tuple[int, int]
+) -> Detections:
+    """Those that lie on none of the faces. A back's class and its outline say half as much as theirs."""
+    scores = detections.scores * (_OTHER_SIDE + (1 - _OTHER_SIDE) * detections.face_down)
+    evidence = _log_odds(detections.classes[:, BACK]) / 2 + _DETECTOR_WEIGHT * _log_odds(scores) + _BACK_ODDS
+    evidence -= _misfit_penalties(detections, plane) / 2
+    likely = detections[evidence > 0]
+    if not len(likely):
+        return likely
+    clashes = _clashes((likely + faces).outlines, size)[: len(likely)]
+    free = np.flatnonzero(~clashes[:, len(likely) :].any(axis=1))
+    return likely[free[Packing(evidence[evidence > 0][free], clashes[np.ix_(free, free)]).best()]]
 
 
-def _disagree(one: Sighting, other: Sighting) -> bool:
-    """Whether two sightings read another face, or take in other rows of pips."""
-    [(_, along)] = np.abs(in_tile_frame(one.outline, centres(other.outline)[None]))
-    shifted = along > 2 * MOST_END_OVERLAP
+def _disagree(detections: Detections, one: int, rival: int) -> bool:
+    """Whether two detections read another face, or take in other rows of pips."""
+    [(_, along)] = np.abs(in_tile_frame(detections.outlines[one], centres(detections.outlines[[rival]])))
+    shifted = along > 2 * _MOST_END_OVERLAP
     # From a chair, a thick tile's near half and its bare side pass for a domino with a blank half.
-    if shifted and other.foreign > 0.5 > one.foreign:
+    if shifted and detections.foreign[rival] > 0.5 > detections.foreign[one]:
         return False
-    return bool(one.classes.argmax() != other.classes.argmax() or shifted)
+    return bool(detections.classes[one].argmax() != detections.classes[rival].argmax() or shifted)
 
 
-def evidence_of(sightings: Sequence[Sighting], plane: Plane | None) -> Array:
-    presences, scores = np.array([(one.presence, one.score) for one in sightings]).reshape(-1, 2).T
-    evidence = log_odds(presences) + _DETECTOR_WEIGHT * log_odds(scores) - _LEAST_LOG_ODDS
-    # Likeness can only take away, since a die beside a set of its own colours is very like it.
-    evidence += _LIKENESS_WEIGHT * np.log([max(one.likeness, 1 - _SUREST) for one in sightings])
-    if plane:
-        misfits = plane.misfits(outlines_of(sightings))
-        evidence -= np.minimum((misfits / _MISFIT_SCALE) ** 2, _MOST_MISFIT_PENALTY)
-    return np.asarray(evidence)
+def _misfit_penalties(detections: Detections, plane: Plane) -> Array:
+    return np.asarray(
+        np.minimum((plane.misfits(detections.outlines) / _MISFIT_SCALE) ** 2, _MOST_MISFIT_PENALTY)
+    )
 
 
-def log_odds(probabilities: Array) -> Array:
+def _log_odds(probabilities: Array) -> Array:
     probabilities = probabilities.clip(1 - _SUREST, _SUREST)
     return np.asarray(np.log(probabilities / (1 - probabilities)))
 
 
-def clashes_of(outlines: Array, size: tuple[int, int]) -> Array:
+def _clashes(outlines: Array, size: tuple[int, int]) -> Array:
     count = len(outlines)
     spots = centres(outlines)[:, None] + _SPOTS @ axes(outlines)
-    lies_on = np.abs(in_tile_frame(outlines, spots.reshape(-1, 2))).max(axis=2) < 0.5
-    lies_on = lies_on.reshape(count, count, len(_SPOTS))
+    lies_on = within(in_tile_frame(outlines, spots.reshape(-1, 2)), 0.5, 0.5).reshape(
+        count, count, len(_SPOTS)
+    )
     # A cut tile is judged by its part in the frame.
     shown = ((spots > 0) & (spots < size)).all(axis=2)
     shown[~shown.any(axis=1)] = True

@@ -1,6 +1,7 @@
 """A half-trained detector's errors: outlines for the classifier to refuse, and scenes to practise."""
 
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -9,12 +10,11 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from vision.geometry import Array, in_tile_frame, overhang, widths
-from vision.networks.encodings import BACK, brighten
-from vision.networks.session import Network, Session
-from vision.tiles.detect import Look, detect
-from vision.tiles.pooling import same_outlines
-from vision.tiles.views import View
+from vision.geometry import Array, in_tile_frame, overhang, same_outlines, widths
+from vision.networks.detections import Detections
+from vision.networks.detector import Detector, Marks, detect_by_cells
+from vision.networks.encodings import BACK, CELL, brighten
+from vision.networks.session import Session
 from vision.training.data.mistakes import off_tiles
 from vision.training.data.store import load_scenes
 from vision.training.data.views import VIEW
@@ -65,30 +65,32 @@ def load_errors(run: Path, scene_count: int) -> Errors:
     return Errors([np.array(outlines).reshape(-1, 4, 2) for outlines in by_scene], rates)
 
 
-def look_at(scene: Scene, detector: Network) -> Look:
-    pixels = brighten(cv2.resize(from_jpeg(scene.jpeg), (VIEW, VIEW)))
-    return detect(View(pixels, np.diag([SIDE / VIEW, SIDE / VIEW, 1])), detector)
+def look_at(scene: Scene, detector: Detector) -> tuple[Detections, Marks]:
+    detections, marks = detector(brighten(cv2.resize(from_jpeg(scene.jpeg), (VIEW, VIEW))))
+    zoom = SIDE / VIEW
+    return replace(detections, outlines=detections.outlines * zoom), marks._replace(
+        points=marks.points * zoom
+    )
 
 
 def _mine_shard(weights: Path, shard: Path) -> Errors:
     cv2.setNumThreads(1)
-    detector, errors = Session(weights, threads=1), Errors([], [])
+    detector, errors = partial(detect_by_cells, Session(weights, threads=1)), Errors([], [])
     for scene in load_scenes([shard]):
-        look = look_at(scene, detector)
-        outlines, scores = look.face_up
-        errors.false_finds.append(off_tiles(scene, outlines[scores > _LEAST_SCORE]))
-        errors.rates.append(_error_rate(scene, look))
+        detections, marks = look_at(scene, detector)
+        errors.false_finds.append(off_tiles(scene, detections.outlines[detections.scores > _LEAST_SCORE]))
+        errors.rates.append(_error_rate(scene, detections, marks))
     return errors
 
 
-def _error_rate(scene: Scene, look: Look) -> float:
-    firm = look.face_up.outlines[look.face_up.scores > _FIRM_SCORE]
+def _error_rate(scene: Scene, detections: Detections, marks: Marks) -> float:
+    firm = detections.outlines[detections.scores * (1 - detections.face_down) > _FIRM_SCORE]
     face_up, sizes = scene.labels != BACK, widths(scene.outlines)
     due = face_up & (sizes > _USUAL_WIDTHS[0]) & (sizes < _USUAL_WIDTHS[1])
     due &= (scene.covered < 0.1) & (scene.blurred < 0.1) & (overhang(scene.outlines, (SIDE, SIDE)) < 0)
     missed = ~same_outlines(scene.outlines[due], firm).any(axis=1)
-    marks = look.area.marked_above(_FIRM_SCORE)
-    on_a_tile = (np.abs(in_tile_frame(scene.outlines[face_up], marks)) < _SPILL).all(axis=2).any(axis=0)
+    marked = marks.points[marks.areas > _FIRM_SCORE * CELL**2]
+    on_a_tile = (np.abs(in_tile_frame(scene.outlines[face_up], marked)) < _SPILL).all(axis=2).any(axis=0)
     count = len(off_tiles(scene, firm)) + missed.sum() + (~on_a_tile).sum() / _CELLS_AN_ERROR
     # Every crowded scene has some, and one false find on a bare table is the graver fault.
     return float(count / (1 + len(scene.outlines)))

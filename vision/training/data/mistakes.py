@@ -4,9 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.geometry import Array, axes, centres, from_axes, in_tile_frame, widths
-from vision.networks.encodings import BACK, CROP_HEIGHT, CROP_WIDTH, OUT_OF_FRAME, nudge
+from vision.networks.encodings import BACK, OUT_OF_FRAME, nudge
 from vision.training.render.paint import pick, turn
-from vision.training.render.practice import SIDE
 from vision.training.render.scene import Scene
 
 _FACE_GRID = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 4), np.linspace(-0.45, 0.45, 8)), axis=-1).reshape(
@@ -14,22 +13,21 @@ _FACE_GRID = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 4), np.linspace(-0.45, 
 )
 # In widths: a Western tile's length, and how far apart two halves can lie and still pass for one tile.
 _WESTERN_LENGTH, _FURTHEST_HALVES = 2, 1.2
-_CROP_GRID = np.stack(np.meshgrid(np.arange(CROP_WIDTH), np.arange(CROP_HEIGHT)), axis=-1)
 
 
-def in_frame_share(outlines: Array, side: int) -> Array:
+def in_frame_share(outlines: Array, frame: tuple[int, int]) -> Array:
     points = face_points(outlines)
-    return np.asarray(((points > 0) & (points < side)).all(axis=2).mean(axis=1))
+    return np.asarray(((points > 0) & (points < frame)).all(axis=2).mean(axis=1))
 
 
 def face_points(outlines: Array) -> Array:
     return np.asarray(centres(outlines)[:, None] + _FACE_GRID @ axes(outlines))
 
 
-def likely_mistakes(rng: Generator, scene: Scene) -> Array:
+def likely_mistakes(rng: Generator, scene: Scene, frame: tuple[int, int]) -> Array:
     """What a detector might offer in error: other things, parts of two tiles, bare table."""
     width = float(np.median(widths(scene.outlines))) if len(scene.outlines) else rng.uniform(20, 50)
-    offers = [from_axes(rng.uniform(0, SIDE, 2), turn(rng.uniform(0, 7)) * [[width], [2.4 * width]])]
+    offers = [from_axes(rng.uniform(0, frame), turn(rng.uniform(0, 7)) * [[width], [2.4 * width]])]
     for decoy in rng.permutation(scene.decoys)[:1]:
         tile_shaped = axes(decoy) * [
             [1],
@@ -49,10 +47,10 @@ def likely_mistakes(rng: Generator, scene: Scene) -> Array:
         beside = pick(rng, [(step, 0, 0, 0, 0, 0), (0, step, 0, 0, 0, 0)], [3, 1])
         offers.append(nudge(rng.permutation(scene.outlines)[:1], np.array(beside))[0])
     mistakes = np.array(offers[int(rng.random() < 0.7) :]).reshape(-1, 4, 2)
-    return off_tiles(scene, mistakes[in_frame_share(mistakes, SIDE) > 0.7])
+    return off_tiles(scene, mistakes[in_frame_share(mistakes, frame) > 0.7])
 
 
-def across_seams(rng: Generator, scene: Scene, count: int) -> Array:
+def across_seams(rng: Generator, scene: Scene, frame: tuple[int, int], count: int) -> Array:
     """Outlines that take a half from each of two neighbouring tiles. A Western set's look just like tiles."""
     tiles = scene.outlines[scene.labels != BACK]
     if len(tiles) < 2:
@@ -69,7 +67,7 @@ def across_seams(rng: Generator, scene: Scene, count: int) -> Array:
     along = steps[one, other] / distances[one, other, None]
     turned = np.stack([along[:, ::-1] * (1, -1), along * _WESTERN_LENGTH], axis=1)
     outlines = from_axes((halves[one] + halves[other]) / 2, turned / stretch @ axes(tiles)[owners[one]])
-    return off_tiles(scene, outlines[in_frame_share(outlines, SIDE) > 0.85])
+    return off_tiles(scene, outlines[in_frame_share(outlines, frame) > 0.85])
 
 
 def off_tiles(scene: Scene, mistakes: Array) -> Array:
@@ -88,6 +86,6 @@ def cut_some_by_a_frame(rng: Generator, scene: Scene, mistakes: Array, crops: Ar
     for number in np.flatnonzero((on_tiles < 0.15) & (rng.random(len(mistakes)) < 0.35)):
         # People tend to hold the camera square to the tiles.
         angle = rng.integers(4) * np.pi / 2 + rng.normal(0, pick(rng, [0.06, 0.6]))
-        reach = _CROP_GRID @ (np.cos(angle), np.sin(angle))
+        reach = np.tensordot([np.sin(angle), np.cos(angle)], np.indices(crops.shape[1:3]), 1)
         beyond = (reach - reach.min() - np.ptp(reach) * rng.uniform(0.25, 0.85)).clip(0, 1)[..., None]
         crops[number] = crops[number] * (1 - beyond) + beyond * OUT_OF_FRAME

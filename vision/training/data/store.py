@@ -1,6 +1,6 @@
 """Practice scenes on disk, in shards, so that an interrupted render resumes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from enum import IntEnum
 from functools import partial
@@ -13,11 +13,10 @@ from tqdm import tqdm
 
 from vision.training.render.drills import (
     scene_of_a_hard_set,
+    scene_of_camouflage,
     scene_of_faces,
     scene_of_lookalikes,
-    scene_of_squares,
 )
-from vision.training.render.hands import scene_of_hands
 from vision.training.render.practice import practice_scene
 from vision.training.render.scene import Scene
 from vision.training.render.windows import window_scenes
@@ -36,16 +35,14 @@ class Stream(IntEnum):
     WINDOWS = 4
     FACES = 5
     LOOKALIKES = 6
-    HANDS = 7
-    SQUARES = 8
-    HARD_SETS = 9
+    HARD_SETS = 7
+    CAMOUFLAGE = 8
 
 
 _DRILLS = {
+    Stream.CAMOUFLAGE: scene_of_camouflage,
     Stream.FACES: scene_of_faces,
     Stream.LOOKALIKES: scene_of_lookalikes,
-    Stream.HANDS: scene_of_hands,
-    Stream.SQUARES: scene_of_squares,
     Stream.HARD_SETS: scene_of_a_hard_set,
 }
 
@@ -89,7 +86,7 @@ def save_scenes(path: Path, scenes: list[Scene]) -> Path:
     return draft.replace(path)
 
 
-def load_scenes(shards: list[Path]) -> Iterator[Scene]:
+def load_scenes(shards: Sequence[Path]) -> Iterator[Scene]:
     for path in shards:
         with np.load(path) as shard:
             byte_ends, tile_ends, decoy_ends = shard["counts"].cumsum(axis=0)[:-1].T

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.geometry import Array, widths
-from vision.training.render.paint import spread
+from vision.training.render.paint import clouds, pick, spread
 from vision.training.render.scene import Scene
 
 # An unpainted set is a Western one, and those are the hardest to read.
@@ -37,3 +37,13 @@ def at_times_softened(rng: Generator, pixels: Array, outlines: Array) -> Array:
     if not len(outlines) or rng.random() > 0.05:
         return pixels
     return cv2.GaussianBlur(pixels, (0, 0), float(np.median(widths(outlines))) * rng.uniform(0.04, 0.11))
+
+
+def at_times_faded(rng: Generator, pixels: Array) -> Array:
+    """In part under deep shadow or strong glare, where the rest of the photo sets the exposure."""
+    if rng.random() > 0.1:
+        return pixels
+    share = (clouds(rng, pixels.shape[1::-1], (3, 3)) * 3 + 1.5).clip(0, 1) * np.float32(
+        rng.uniform(0.6, 0.88)
+    )
+    return cv2.blendLinear(np.full_like(pixels, pick(rng, [0, 255], [2, 1])), pixels, share, 1 - share)

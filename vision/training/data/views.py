@@ -10,7 +10,7 @@ from numpy.random import Generator
 from vision.geometry import Array, axes, between_pixel_middles, centres, in_tile_frame, mapped, widths
 from vision.networks.encodings import BACK, CELL, FOREIGN, OUT_OF_FRAME, brighten, encode_axes
 from vision.training.data.mistakes import face_points
-from vision.training.data.variation import at_times_softened, greyed, odds_of, recoloured
+from vision.training.data.variation import at_times_faded, at_times_softened, greyed, odds_of, recoloured
 from vision.training.render.blurring import with_some_tiles_blurred
 from vision.training.render.light import from_jpeg
 from vision.training.render.paint import log_uniform, pick, polygon, turn
@@ -65,6 +65,7 @@ def _view(rng: Generator, scene: Scene) -> Views:
     source = brighten(greyed(source) if rng.random() < 0.03 else source)
     warp = between_pixel_middles(to_view @ np.diag([SIDE / side, SIDE / side, 1]))[:2]
     pixels = at_times_softened(rng, cv2.warpAffine(source, warp, (VIEW, VIEW)), outlines)
+    pixels = at_times_faded(rng, pixels)
     in_frame = cv2.warpAffine(np.full((side, side), 255, np.uint8), warp, (VIEW, VIEW)) == 255
     if rng.random() < 0.3:
         in_frame &= _inside_a_frame(rng, outlines)
@@ -77,14 +78,18 @@ def _view(rng: Generator, scene: Scene) -> Views:
 
 def _any_viewpoint(rng: Generator, scene: Scene) -> Array:
     """An affine map to the view: the scene much as it is, or as from overhead."""
-    if len(scene.outlines) > 2 and np.median(widths(scene.outlines)) > 14 and rng.random() < 0.65:
+    if len(scene.outlines) > 2 and np.median(widths(scene.outlines)) > 14 and rng.random() < 0.5:
         unit_axes = (axes(scene.outlines) / [[1], [rng.uniform(2, 2.5)]]).reshape(-1, 2)
         spreads, directions = np.linalg.eigh(unit_axes.T @ unit_axes / len(scene.outlines))
-        width = max(log_uniform(rng, 17, 25), np.sqrt(spreads[1]) * 0.4)
+        width = max(log_uniform(rng, 13, 23), np.sqrt(spreads[1]) * 0.4)
         linear = turn(rng.uniform(0, 2 * np.pi)) @ (directions / np.sqrt(spreads)).T * width
     else:
         zoom = pick(rng, [1, rng.uniform(1, 1.33), rng.uniform(0.55, 0.85)], [2, 1, 1.5])
         linear = turn(rng.integers(4) * np.pi / 2) * VIEW / SIDE * zoom
+    # As from a lower seat, or by a plane that is not quite right.
+    if rng.random() < 0.35:
+        way = turn(rng.uniform(0, np.pi))
+        linear = way.T * (rng.uniform(0.7, 1), rng.uniform(1, 1.25)) @ way @ linear
     linear = linear * [[pick(rng, [-1, 1])], [1]]
     play = (SIDE - VIEW / np.linalg.norm(linear, axis=0)).clip(0) / 2
     middle = SIDE / 2 + rng.uniform(-1, 1, 2) * play

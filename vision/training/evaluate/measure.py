@@ -1,7 +1,6 @@
-"""Render rounds that training never saw, read them, and report right, check and wrong."""
+"""Render rounds that training never saw, read them, and count those right, checked and wrong."""
 
 import argparse
-from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -20,9 +19,10 @@ from vision.pipeline import examine_round
 from vision.table.readings import Reading
 from vision.training.evaluate.trials import Mark, Trial, trial
 from vision.training.render.rounds import Conditions
+from vision.training.render.spoils import hand_out
 
 _CELL, _COLUMNS, _MOST_CELLS = 400, 5, 60
-_MARKS: tuple[Mark, ...] = ("right", "check", "wrong")
+_MARKS: tuple[Mark, ...] = ("right", "check", "short", "wrong")
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Result:
     conditions: Conditions
     spoil: str | None
     legible: bool
-    mark: Mark
+    marks: tuple[Mark, Mark]  # with the number of players given, and without
     failure: Image.Image | None
 
 
@@ -49,7 +49,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python -m vision.training.evaluate",
         description=__doc__,
-        epilog="Exits with 1 if any round is wrong. Example: python -m "
+        epilog="Exits with 1 if any round is wrong with its players named. Example: python -m "
         "vision.training.evaluate --models runs/main/models",
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
@@ -70,36 +70,37 @@ def main() -> int:
         )
 
     fair, spoiled = results[: options.rounds], results[options.rounds :]
-    by_facet = [
-        [(f"{facet}: {label(one.conditions)}", one.mark) for one in fair] for facet, label in _FACETS.items()
+    facets = [lambda one, facet=facet: f"{facet}: {_FACETS[facet](one.conditions)}" for facet in _FACETS]
+    _print_table(
+        "fair rounds", fair, [lambda one: "every pip plain" if one.legible else "some pip faint", *facets]
+    )
+    _print_table("spoiled rounds", spoiled, [lambda one: str(one.spoil).replace("_", " ")])
+    failures = [
+        one.failure for one in sorted(results, key=lambda one: "wrong" not in one.marks) if one.failure
     ]
-    _print_table(
-        "fair rounds",
-        [("all", one.mark) for one in fair],
-        [[("every pip plain" if one.legible else "some pip faint", one.mark) for one in fair], *by_facet],
-    )
-    _print_table(
-        "spoiled rounds",
-        [("all", one.mark) for one in spoiled],
-        [[(str(one.spoil).replace("_", " "), one.mark) for one in spoiled]],
-    )
-    failures = [one.failure for one in sorted(results, key=lambda one: one.mark != "wrong") if one.failure]
     _contact_sheet(failures[:_MOST_CELLS]).save(options.out / "failures.png")
     print(f"The failures are pictured in {options.out / 'failures.png'}, and the photos are beside it.")
-    return int(any(one.mark == "wrong" for one in results))
+    return int(any(one.marks[0] == "wrong" for one in results))
 
 
 def _try(options: argparse.Namespace, job: tuple[int, bool]) -> Result:
     cv2.setNumThreads(1)
     attempt = trial(options.seed, *job, cache=options.out / "photos")
-    reading = examine_round(open_photos(attempt.photos), load_networks(options.models, threads=1)).reading
-    mark = attempt.mark(reading)
-    failed = mark == "wrong" or (mark == "check" and not attempt.spoil)
-    picture = _picture(attempt, reading, mark) if failed else None
-    return Result(attempt.conditions, attempt.spoil, attempt.legible, mark, picture)
+    networks = load_networks(options.models, threads=1)
+    named, unnamed = (
+        examine_round(open_photos(attempt.photos), networks, players).reading
+        for players in (len(attempt.round.players), None)
+    )
+    marks = attempt.mark(named), attempt.mark(unnamed)
+    # Only the number of players can tell that a hand is wholly out of the frame.
+    if attempt.spoil == hand_out.__name__:
+        marks = marks[0], marks[0]
+    failed = {"wrong", "short"} & set(marks) or (marks[0] == "check" and not attempt.spoil)
+    picture = _picture(attempt, named, " / ".join(marks)) if failed else None
+    return Result(attempt.conditions, attempt.spoil, attempt.legible, marks, picture)
 
 
-def _picture(attempt: Trial, reading: Reading, mark: Mark) -> Image.Image:
+def _picture(attempt: Trial, reading: Reading, mark: str) -> Image.Image:
     """The first doubt close up, or else the whole photo."""
     doubt = next((doubt for doubt in reading.doubts if doubt.point), None)
     number = doubt.photo if doubt else 0
@@ -123,12 +124,13 @@ def _contact_sheet(cells: Sequence[Image.Image]) -> Image.Image:
     return sheet
 
 
-def _print_table(title: str, overall: list[tuple[str, Mark]], facets: list[list[tuple[str, Mark]]]) -> None:
-    print(f"| {title} | rounds | right | check | wrong |\n| --- | --- | --- | --- | --- |")
-    for marked in (overall, *facets):
-        rows = defaultdict[str, Counter[Mark]](Counter)
-        for label, mark in marked:
-            rows[label][mark] += 1
-        for label, tally in sorted(rows.items()):
-            print(f"| {label} | {tally.total()} | {' | '.join(str(tally[mark]) for mark in _MARKS)} |")
+def _print_table(title: str, results: Sequence[Result], facets: Sequence[Callable[[Result], str]]) -> None:
+    columns = [(way, mark) for way in range(2) for mark in _MARKS]
+    headings = [f"{('named', 'unnamed')[way]}: {mark}" for way, mark in columns]
+    print(f"| {title} | rounds | {' | '.join(headings)} |\n{'| --- ' * (len(columns) + 2)}|")
+    for label_of in (lambda _: "all", *facets):
+        for label in sorted(set(map(label_of, results))):
+            members = [one for one in results if label_of(one) == label]
+            counts = [sum(one.marks[way] == mark for one in members) for way, mark in columns]
+            print(f"| {label} | {len(members)} | {' | '.join(map(str, counts))} |")
     print()

@@ -13,9 +13,10 @@ from vision.table.readings import Reading
 from vision.training.data.store import Stream
 from vision.training.render.legibility import is_legible
 from vision.training.render.rounds import Conditions, Table
-from vision.training.render.spoils import SPOILS, hand_out
+from vision.training.render.spoils import SPOILS
 
-Mark = Literal["right", "check", "wrong"]
+# A round is short if it is settled without one of its hands, and wrong if it is amiss in any other way.
+Mark = Literal["right", "check", "short", "wrong"]
 
 
 @dataclass(frozen=True)
@@ -28,18 +29,22 @@ class Trial:
     legible: bool = False  # whether it is a fair round in which every pip shows
 
     def mark(self, reading: Reading) -> Mark:
-        # The players are named only where nothing else could show that a hand is missing.
-        names = [player.name for player in self.round.players] if self.spoil == hand_out.__name__ else []
         try:
-            read = reading.to_round(names)
+            read = reading.to_round()
         except DoubtfulRoundError:
             return "check"
         due, given = (
             [list(map(sorted, player.groups)) for player in one.players] for one in (self.round, read)
         )
+        if sorted(read.table) != sorted(self.round.table) or any(hand not in due for hand in given):
+            return "wrong"
+        if len(given) < len(due):
+            return "short"
+        # At an oblong table, hands that are not said to be in seating order may come in any.
+        if self.conditions.layout == "oblong" and not reading.clockwise:
+            return "right" if sorted(given) == sorted(due) else "wrong"
         starts = range(len(due)) if self.conditions.layout != "lines" or self.spoil else [0]
-        in_order = any(given == due[start:] + due[:start] for start in starts)
-        return "right" if in_order and sorted(read.table) == sorted(self.round.table) else "wrong"
+        return "right" if any(given == due[start:] + due[:start] for start in starts) else "wrong"
 
 
 def trial(seed: int, number: int, spoiled: bool, cache: Path | None = None) -> Trial:

@@ -1,7 +1,7 @@
 """Fits the calibration on scenes that training never saw, with the detector's own outlines."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,15 +9,17 @@ import numpy as np
 from tqdm import tqdm
 
 from vision.geometry import Array, centres, in_tile_frame, overhang, widths
+from vision.networks.detections import softmax
 from vision.networks.encodings import HIDDEN, RED_CLASS
 from vision.networks.manifest import Calibration, write_manifest
-from vision.networks.runtime import Networks, load_networks, softmax
+from vision.networks.runtime import Networks, load_networks
 from vision.photos.photo import Photo
-from vision.table.naming import LEAST_RED_SUPPORT, SURE
-from vision.tiles.classify import ask_classifiers
-from vision.tiles.detect import detect
-from vision.tiles.search import FIRST_LOOK
-from vision.tiles.views import scaled_view
+from vision.table.naming import LEAST_RED_SUPPORT
+from vision.tiles.identify import identify
+from vision.tiles.looks import FIRM_SCORE, look
+from vision.tiles.paint import SURE
+from vision.tiles.plane import fit_plane
+from vision.tiles.views import Place
 from vision.training.data.store import load_scenes
 from vision.training.render.scene import Scene
 
@@ -85,18 +87,17 @@ def _examples_in(scene: Scene, networks: Networks) -> Examples | None:
     whole &= (widths(scene.outlines) > 14) & (overhang(scene.outlines, photo.size) < 0)
     if not whole.any():
         return None
-    side = max(photo.size) * FIRST_LOOK / float(np.median(widths(scene.outlines[whole])))
-    outlines, scores = detect(scaled_view(photo, side), networks.detector).face_up
-    outlines = outlines[scores > 0.5]
-    offsets = np.abs(in_tile_frame(scene.outlines[whole], centres(outlines)))
-    tiles, detections = np.nonzero((offsets < 0.25).all(axis=2))
-    if not len(detections):
+    due = scene.outlines[whole]
+    detections, _ = look(photo, fit_plane(due), Place(centres(due), reach=4), networks.detector)
+    detections = detections[detections.scores > FIRM_SCORE]
+    tiles, found = np.nonzero((np.abs(in_tile_frame(due, centres(detections.outlines))) < 0.25).all(axis=2))
+    if not len(found):
         return None
-    answers = ask_classifiers(photo, outlines[detections], networks)
-    faces = scene.labels[whole][tiles]
-    return Examples(
-        answers.pip_logits[:, :HIDDEN], answers.colour_logits, faces, np.full(len(faces), scene.painted)
-    )
+    # The best come first already, so the order stays. With no calibration, these are the networks' logits.
+    order = np.argsort(found, kind="stable")
+    read = identify(photo, detections[found[order]], replace(networks, calibration=Calibration()))
+    faces = scene.labels[whole][tiles[order]]
+    return Examples(np.log(read.faces), np.log(read.reds), faces, np.full(len(faces), scene.painted))
 
 
 def _report_confidence(odds: Array, faces: Array) -> None:

@@ -19,6 +19,8 @@ from vision.training.data.views import Views
 _BACK_WEIGHT, _AREA_WEIGHT = 0.5, 0.5
 # A smaller error counts for less and less. The classifier mends those, and they drown the rare large one.
 _LARGE_ERROR = 0.9
+# Without a loss of its own, a shape is learnt last, and every tile is outlined as if seen from overhead.
+_SHAPE_WEIGHT = 5
 
 
 def keep_ultralytics_offline() -> None:
@@ -32,9 +34,15 @@ class Detector(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         keep_ultralytics_offline()
+        from ultralytics.nn.modules import Conv
         from ultralytics.nn.tasks import DetectionModel
 
         self.yolo = DetectionModel(str(Path(__file__).with_suffix(".yaml")), verbose=False)
+        # The stock box branch has 16 channels, too few to tell a tile's slant as well as its turn.
+        layers = [Conv(channels, 32, 3, act=nn.ReLU()) for channels in (64, 32)]
+        self.head.cv2[0] = nn.Sequential(*layers, nn.Conv2d(32, 8, 1))
+        for layer in layers:
+            layer.bn.eps, layer.bn.momentum = self.yolo.model[0].bn.eps, self.yolo.model[0].bn.momentum
         self.head.cv2[0][-1].bias.data.zero_()
         self.head.cv3[0][-1].bias.data.fill_(-3)
 
@@ -72,7 +80,19 @@ def detector_loss(model: nn.Module, views: Views) -> Tensor:
     width_in_pixels = due_codes[outlined][:, 2].exp() * 2 * CELL
     weights = (width_in_pixels / 12).clamp(max=1) * torch.where(face_down[outlined], _BACK_WEIGHT, 1)
     weights *= (errors.detach() / _LARGE_ERROR).clamp(max=1.5)
-    return (scoring + 1.5 * (errors * weights).sum()) / outlined.sum().clamp(min=1)
+    shaping = (_shape_errors(codes[outlined], due_codes[outlined]) * ~face_down[outlined]).sum()
+    return (scoring + 1.5 * (errors * weights).sum() + _SHAPE_WEIGHT * shaping) / outlined.sum().clamp(min=1)
+
+
+def _shape_errors(codes: Tensor, due: Tensor) -> Tensor:
+    """Those of each outline's slant and proportions, from which the table's plane is worked out."""
+
+    def shape(code: Tensor) -> tuple[Tensor, Tensor]:
+        across, along = functional.normalize(code[:, 3:5]), functional.normalize(code[:, 6:])
+        return across[:, 0] * along[:, 1] - across[:, 1] * along[:, 0], code[:, 2] - code[:, 5]
+
+    (slant, proportion), (due_slant, due_proportion) = shape(codes), shape(due)
+    return (slant - due_slant).abs() / 2 + (proportion - due_proportion).abs()
 
 
 def _outline_errors(codes: Tensor, due: Tensor) -> Tensor:

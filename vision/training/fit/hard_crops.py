@@ -13,7 +13,7 @@ from vision.networks.encodings import BACK, BLURRED, CLASS_COUNT, NOT_A_TILE
 from vision.training.data.crops import Crops, mirrored
 from vision.training.fit.loop import half_precision
 
-CROPS_TO_TRY, _CROPS_TO_KEEP = 240, 80
+CROPS_TO_TRY, _CROPS_TO_KEEP = 200, 80
 # Past this, a miss is as likely to be a crop that nobody could read.
 _LARGEST_MISS = 0.4
 _ODDS_OF_AN_EASY_CROP = 0.025

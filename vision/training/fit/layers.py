@@ -1,6 +1,7 @@
 """The parts that the classifiers are built from."""
 
 from torch import Tensor, nn
+from torch.nn import functional
 
 Layer = tuple[int, int, int]  # a convolution's channels, kernel and stride
 
@@ -24,9 +25,18 @@ def layers_for(shape: tuple[int, int, int], layers: list[Layer], hidden: int, ou
     return nn.Sequential(*steps, nn.Flatten(), *dense, nn.Linear(hidden, outputs))
 
 
-def levelled(pictures: Tensor, height: int, width: int) -> Tensor:
-    """Each with the same brightness and contrast, since one tile may lie in glare and the next in shadow."""
-    values = pictures.float().flatten(1)
+class Residual(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.steps = nn.Sequential(*convolution(channels, channels), *convolution(channels, channels)[:-1])
+
+    def forward(self, features: Tensor) -> Tensor:
+        return functional.relu(features + self.steps(features), inplace=True)
+
+
+def levelled(crops: Tensor, size: tuple[int, int]) -> Tensor:
+    """As planes of one brightness and contrast, since one tile may lie in glare and the next in shadow."""
+    values = crops.float().flatten(1)
     values = values - values.mean(dim=1, keepdim=True)
     values = values / ((values * values).mean(dim=1, keepdim=True).sqrt() + 3)
-    return values.reshape(-1, height, width, 3)
+    return values.reshape(-1, size[1], size[0], 3).permute(0, 3, 1, 2)

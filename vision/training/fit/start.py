@@ -16,19 +16,6 @@ def start_from(model: nn.Module, path: Path) -> None:
     model.load_state_dict(earlier)
 
 
-def blend_with(model: nn.Module, path: Path, share: float) -> None:
-    """Mixes this share of the earlier weights back in.
-
-    After a short further run, the two ends err on different scenes, and a network between them errs less
-    than either. A network that has grown since is left as it is.
-    """
-    own, earlier = model.state_dict(), load_file(path)
-    if all(weight.shape == own[name].shape for name, weight in earlier.items()):
-        for name, weight in own.items():
-            if weight.is_floating_point():
-                weight.lerp_(earlier[name], share)
-
-
 def _widened(weight: Tensor, random: Tensor) -> Tensor:
     if weight.ndim == 0 or weight.ndim != random.ndim or weight.numel() >= random.numel():
         return weight

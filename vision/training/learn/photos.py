@@ -7,14 +7,13 @@ import cv2
 import numpy as np
 
 from scorer.tiles import FACES, Tile
+from vision.datasets.outlines import tile_outlines
 from vision.datasets.reading import Example
 from vision.geometry import UNIT_CORNERS, Array, axes, centres, in_tile_frame, overhang, widths
 from vision.networks.encodings import BACK, FOREIGN, RED_CLASS, straighten
 from vision.networks.runtime import Networks
-from vision.tiles.classify import outlines_of
+from vision.pipeline import examine_round
 from vision.tiles.plane import fit_plane
-from vision.tiles.search import find_tiles
-from vision.training.learn.outlines import tile_outlines
 from vision.training.render.light import to_jpeg
 from vision.training.render.scene import Scene, unknown_pips
 
@@ -43,7 +42,7 @@ class Study:
 def study(example: Example, networks: Networks) -> Study:
     with example.opened() as photo:
         outlines = tile_outlines(example.outlines(photo.size))
-        findings = find_tiles(photo, networks)
+        [findings] = examine_round([photo], networks).findings
         wanted = max(photo.size) * _TILE_PIXELS / float(np.median(widths(outlines)))
         pixels = photo.pixels(wanted)
     if (shrink := wanted / max(pixels.shape)) < 1:
@@ -53,9 +52,7 @@ def study(example: Example, networks: Networks) -> Study:
     whole = overhang(outlines, photo.size) < _AT_THE_FRAME
 
     # A dataset has no class for these, so the models' own reading keeps them from passing for bare table.
-    backs, foreign = (
-        _clear_of(outlines, some) for some in (findings.backs.outlines, outlines_of(findings.foreign))
-    )
+    backs, foreign = (_clear_of(outlines, some) for some in (findings.sure_backs, findings.foreign.outlines))
     labels = np.concatenate([faces, np.full(len(backs), BACK), np.full(len(foreign), FOREIGN)])
     scene = Scene(
         jpeg=to_jpeg(pixels, 95),
@@ -64,7 +61,7 @@ def study(example: Example, networks: Networks) -> Study:
         covered=np.concatenate([~whole, np.zeros(len(backs) + len(foreign))]),
         blurred=np.zeros(len(labels)),
         pips=unknown_pips(len(labels)),
-        decoys=_clear_of(outlines, outlines_of(findings.tiles)) * scale,
+        decoys=_clear_of(outlines, findings.tiles.outlines) * scale,
     )
     length = fit_plane(outlines).length
     cuttings = [
@@ -72,7 +69,7 @@ def study(example: Example, networks: Networks) -> Study:
         for face, outline in zip(faces[whole], outlines[whole], strict=True)
     ]
     due = RED_CLASS[faces]
-    counted = networks.colour(straighten(pixels, outlines * scale))[0].argmax(axis=1)
+    counted = networks.colour(straighten(pixels, outlines * scale, networks.colour.size)).argmax(axis=1)
     return Study(scene, cuttings, length, (counted == due)[due > 0].tolist())
 
 

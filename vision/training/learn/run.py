@@ -14,17 +14,8 @@ from vision.datasets.errors import DatasetError
 from vision.datasets.reading import Example
 from vision.datasets.writing import HELD_BACK_EVERY
 from vision.networks.errors import ModelsError
-from vision.networks.manifest import (
-    CALIBRATION,
-    MANIFEST,
-    NETWORK_FILES,
-    OPTIONAL_FILES,
-    SEAMS_FILE,
-    read_manifest,
-    write_manifest,
-)
+from vision.networks.manifest import CALIBRATION, MANIFEST, NETWORK_FILES, read_manifest, write_manifest
 from vision.networks.runtime import SHIPPED, load_networks
-from vision.networks.stock import StockDetector
 from vision.training.data.mining import errors_path, mine_errors
 from vision.training.fit.calibrate import calibrate
 from vision.training.learn.own_set import OwnSet
@@ -35,8 +26,8 @@ from vision.training.learn.workers import train, two_workers
 _UNFINISHED = "unfinished"
 _RECIPE = "recipe.txt"
 _PEAK_RATE = 6e-4
-# For each step of the pip and colour classifiers. The other two networks share the second worker.
-_DETECTOR_STEPS, _CLUTTER_STEPS = 0.7, 0.25
+# For each step of the pip and colour classifiers, so that both workers end together.
+_DETECTOR_STEPS = 1.5
 
 
 class Split(NamedTuple):
@@ -77,7 +68,7 @@ def learn(examples: Sequence[Example], out: Path, start: Path | None, steps: int
     start = start or SHIPPED
     networks = load_networks(start)
     # Only Ultralytics can train a detector of its own, so one is passed on as it is.
-    keeps_detector = isinstance(networks.detector, StockDetector)
+    keeps_detector = not networks.detector_is_ours
     _check_weights(start, ["pips", "colour"] if keeps_detector else ["pips", "colour", "detector"])
     recipe = _recipe(examples, start, steps)
     if (out / MANIFEST).exists() and read_manifest(out).about == recipe:
@@ -97,17 +88,12 @@ def learn(examples: Sequence[Example], out: Path, start: Path | None, steps: int
         lengths = {"classifiers": steps}
         if not keeps_detector:
             lengths["detector"] = ceil(steps * _DETECTOR_STEPS)
-        if (start / "clutter.safetensors").is_file():
-            lengths["clutter"] = ceil(steps * _CLUTTER_STEPS)
         jobs = [
             pool.submit(train, name, run, start, shards.training, n, _PEAK_RATE)
             for name, n in lengths.items()
         ]
         for job in jobs:
             job.result()
-    # The seam finder goes by edges, not marks, and can only raise a question. So it is passed on as it is.
-    if networks.seams:
-        shutil.copyfile(start / SEAMS_FILE, run / "models" / SEAMS_FILE)
     calibrate(run / "models", shards.calibration, least=networks.calibration)
     write_manifest(run / "models", recipe, read_manifest(start).tile_pixels if keeps_detector else None)
     # The manifest goes last, and marks the folder as whole.
@@ -145,9 +131,7 @@ def _run_folder(out: Path, recipe: str) -> Path:
         print("The photos or the options have changed, so learning starts again.", flush=True)
         shutil.rmtree(run)
     if taken := [
-        name
-        for name in (*NETWORK_FILES, *OPTIONAL_FILES, CALIBRATION, MANIFEST, _UNFINISHED)
-        if (out / name).exists()
+        name for name in (*NETWORK_FILES, CALIBRATION, MANIFEST, _UNFINISHED) if (out / name).exists()
     ]:
         raise ModelsError(f"{out} already holds {taken[0]}. Give --out another folder, or delete that one.")
     (run / "models").mkdir(parents=True)

@@ -5,7 +5,6 @@ import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from multiprocessing import active_children, get_context, parent_process
 from pathlib import Path
 from threading import Thread
@@ -13,7 +12,6 @@ from threading import Thread
 import cv2
 
 from vision.networks.errors import ModelsError
-from vision.networks.runtime import SHIPPED
 from vision.training.environment import WORKER_ENVIRONMENT
 
 # The networks are small, and more threads than this only wait for one another.
@@ -51,13 +49,12 @@ def _end_with_the_parent() -> None:
 def train(network: str, run: Path, start: Path, shards: list[Path], steps: int, rate: float) -> None:
     from safetensors import SafetensorError
 
-    from vision.training.fit.jobs import Stage, train_classifiers, train_clutter, train_detector
+    from vision.training.fit.jobs import Stage, train_classifiers, train_detector
 
     threads = min(max(1, (os.cpu_count() or 1) // 2), _MOST_THREADS)
     jobs: dict[str, Callable[[Stage, int], None]] = {
         "classifiers": train_classifiers,
         "detector": train_detector,
-        "clutter": partial(train_clutter, mistaken=SHIPPED),
     }
     try:
         jobs[network](Stage(run, start, shards, seed=0, share=1, threads=threads, peak_rate=rate), steps)

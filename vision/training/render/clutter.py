@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.training.render.cards import cards
+from vision.training.render.household import arm, keyboard, match, notepad, plate
 from vision.training.render.lookalikes import dice, mahjong, printed_box
 from vision.training.render.paint import (
     any_colour,
@@ -71,11 +72,23 @@ def card(rng: Generator) -> list[Slab]:
 
 
 def coin(rng: Generator) -> list[Slab]:
-    size = rng.uniform(0.7, 1.2)
+    """Or a counter, which may have the very colour of a pip."""
+    size = rng.uniform(0.6, 1.2)
     metal = hsv(rng.uniform(20, 55), rng.uniform(0, 0.7), rng.uniform(0.45, 0.9))
+    metal = pick(rng, [metal, off_white(rng), RED, BLACK + 30], [4, 1, 1, 1])
     top = blank(size, size, metal)
     relief = top * spread(1 + 0.13 * clouds(rng, top.shape[1::-1], (9, 9)))
     return [solid(relief, 0.08, size)]
+
+
+def small_change(rng: Generator) -> list[Slab]:
+    """A stake of coins or matches, as they fell."""
+    piece, scatter = pick(rng, [coin, match], [2, 1]), rng.uniform(0.4, 1.1)
+    return [
+        replace(slab, centre=rng.normal(0, scatter, 2), angle=rng.uniform(0, 6), base=n * 0.01)
+        for n in range(rng.integers(2, 8))
+        for slab in piece(rng)
+    ]
 
 
 def paper(rng: Generator) -> list[Slab]:
@@ -93,11 +106,24 @@ def gadget(rng: Generator) -> list[Slab]:
     """A phone, or a remote control with its grid of buttons."""
     top = blank(rng.uniform(1.6, 3.2), rng.uniform(4, 7), hsv(220, 0.1, rng.uniform(0.03, 0.3)))
     if rng.random() < 0.6:
-        pitch, colour = top.shape[1] / int(rng.integers(3, 6)), pick(rng, [off_white(rng), any_colour(rng)])
+        pitch, colour = top.shape[1] / int(rng.integers(2, 6)), pick(rng, [off_white(rng), any_colour(rng)])
         for y in np.arange(pitch, len(top) - pitch / 2, pitch):
             for x in np.arange(pitch / 2, top.shape[1], pitch):
                 disc(top, np.array([x, y]), pitch * 0.3, pick(rng, [colour, RED, any_colour(rng)], [8, 1, 1]))
     return [solid(top, 0.4, 0.35)]
+
+
+def remote(rng: Generator) -> list[Slab]:
+    """A slim one, whose buttons have the colours of pips. Only its size and their number give it away."""
+    width, columns = rng.uniform(1.5, 2.3), pick(rng, [2, 3], [3, 1])
+    body, keys = pick(rng, [(BLACK + rng.uniform(0, 50), off_white(rng)), (off_white(rng), BLACK)], [4, 1])
+    top = blank(width, width * rng.uniform(2.9, 4.4), body)
+    pitch, radius = top.shape[1] * rng.uniform(0.3, 0.5), top.shape[1] / columns * rng.uniform(0.16, 0.3)
+    red_rows = pick(rng, [0, 1, 2], [1, 3, 1])
+    for row, y in enumerate(np.arange(pitch * 0.8, len(top) - pitch / 2, pitch)):
+        for x in np.linspace(0, top.shape[1], 2 * columns + 1)[1::2]:
+            disc(top, np.array([x, y]), radius, RED if row < red_rows else keys)
+    return [solid(top, rng.uniform(0.3, 0.7), rng.uniform(0.03, 0.3))]
 
 
 def cup(rng: Generator) -> list[Slab]:
@@ -145,8 +171,15 @@ CLUTTER: list[Maker] = [
     mahjong,
     paper,
     gadget,
+    remote,
     cup,
     fingers,
     printed_box,
+    small_change,
+    small_change,
+    plate,
+    notepad,
+    keyboard,
+    arm,
 ]
 COVERS: list[Maker] = [chips, chips, coin, fingers, fingers, fingers, cards, paper, card]

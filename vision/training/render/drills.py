@@ -1,4 +1,4 @@
-"""Scenes that each practise one hard thing: faint faces, things that pass for a tile, or faint seams."""
+"""Scenes that each practise one hard thing: faint faces, faint edges, or things that pass for a tile."""
 
 from dataclasses import replace
 
@@ -6,27 +6,21 @@ import numpy as np
 from numpy.random import Generator
 
 from scorer.tiles import FACES
-from vision.geometry import UNIT_CORNERS
-from vision.networks.encodings import LONGEST_IN_A_SQUARE
-from vision.training.render.clutter import CLUTTER, COVERS, gadget
+from vision.training.render.cards import cards
+from vision.training.render.clutter import CLUTTER, COVERS, gadget, remote
 from vision.training.render.finishes import MATERIALS
 from vision.training.render.lamp import Reflection
 from vision.training.render.light import LIGHTS
 from vision.training.render.lookalikes import dice, printed_box
-from vision.training.render.paint import log_uniform, pick
+from vision.training.render.paint import flat, log_uniform, pick
 from vision.training.render.practice import SIDE, cluster, drop, lay, practice_scene
 from vision.training.render.props import moved
 from vision.training.render.scene import Floor, Scene, shoot
 from vision.training.render.stage import Camera, Slab
 from vision.training.render.tileset import TileSet
-from vision.training.render.western import WesternPattern
 
 _ROWS, _COLUMNS = 2, 4
 _COVERED, _FOREIGN = 0.05, 0.08
-# A scene of squares has four groups, this many widths apart from middle to middle.
-_GROUP_SIZES, _GROUPS_APART = (2, 2, 3, 1), 4
-# As in a game of dominoes, where a neighbour does not tell how a square is halved.
-_TILE_AT_THE_END = 0.12
 
 
 def scene_of_faces(rng: Generator) -> Scene:
@@ -47,14 +41,20 @@ def scene_of_a_hard_set(rng: Generator) -> Scene:
     return practice_scene(rng, _hard_set)
 
 
-def scene_of_squares(rng: Generator) -> Scene:
-    """Groups of short tiles that touch or nearly, so that each two make a square."""
-    zoom = log_uniform(rng, 19, 54)
-    tiles = _short_set(rng, resolution=max(32, int(zoom * 1.3)))
-    tiles.reflection = _at_times_a_lamp(rng)
-    slabs = _tight_groups(rng, tiles)
-    camera = _framing(_any_camera(rng, zoom), slabs)
-    return _shot_in_hard_light(rng, camera, slabs, tiles)
+def scene_of_camouflage(rng: Generator) -> Scene:
+    """Tiles pushed together on a table of their own colour, in soft light, where hardly an edge shows."""
+    camera = _any_camera(rng, log_uniform(rng, 22, 50), tilts=(2, 3, 5))
+    tiles = TileSet(rng, pick(rng, MATERIALS, [2, 1.5, 0.3, 0.3, 6]), int(camera.zoom * 1.4))
+    body = tiles.finish.body
+    tiles.finish = replace(tiles.finish, side=body * rng.uniform(0.75, 1.02))
+    tiles.bevel *= rng.uniform(0, 0.3)
+    tiles.gloss *= rng.uniform(0, 0.5)
+    floor, slabs = Floor(), list[Slab]()
+    for _ in range(10):
+        slabs += lay(rng, camera, floor, tiles, cluster(rng, tiles.length), None)
+    cloth = flat((8, 8), (body * rng.uniform(0.8, 1.1) + rng.normal(0, 4, 3)).clip(0, 255)).astype(np.uint8)
+    scene = shoot(rng, camera, slabs, {pick(rng, LIGHTS, [6, 1, 1, 1, 1, 1])}, cloth=cloth)
+    return replace(scene, painted=tiles.finish.red is not None)
 
 
 def scene_of_lookalikes(rng: Generator) -> Scene:
@@ -62,6 +62,7 @@ def scene_of_lookalikes(rng: Generator) -> Scene:
     camera = _any_camera(rng, log_uniform(rng, 24, 42))
     tiles = TileSet(rng, pick(rng, MATERIALS, [3, 2, 1, 1, 3]), int(camera.zoom * 1.4))
     floor, slabs = Floor(), list[Slab]()
+    slabs += drop(rng, camera, floor, pick(rng, [remote, cards, gadget], [4, 2, 1])(rng), None)
     for _ in range(3):
         slabs += lay(rng, camera, floor, tiles, cluster(rng, tiles.length)[:3], None)
     for _ in range(4):
@@ -79,36 +80,6 @@ def _at_times_a_lamp(rng: Generator) -> Reflection | None:
 def _shot_in_hard_light(rng: Generator, camera: Camera, slabs: list[Slab], tiles: TileSet) -> Scene:
     lights = {pick(rng, LIGHTS, [2, 3, 1.5, 1.5, 3, 2]) for _ in range(pick(rng, [1, 2], [7, 1]))}
     return replace(shoot(rng, camera, slabs, lights), painted=tiles.finish.red is not None)
-
-
-def _short_set(rng: Generator, resolution: int) -> TileSet:
-    """More often than by chance, its seams are faint and its bar runs from edge to edge."""
-    tiles = TileSet(rng, pick(rng, MATERIALS, [1, 0.7, 0.3, 0.3, 10]), resolution)
-    if tiles.length > LONGEST_IN_A_SQUARE:
-        return _short_set(rng, resolution)
-    if isinstance(tiles.pattern, WesternPattern):
-        # The detector goes by how sixes usually lie, so the seam finder must not.
-        tiles.pattern = replace(tiles.pattern, sixes_lie_across=rng.random() < 0.5)
-    if rng.random() < 0.4:
-        tiles.bevel *= 0.2
-    if rng.random() < 0.25:
-        tiles.bar_inset = 0
-    return tiles
-
-
-def _tight_groups(rng: Generator, tiles: TileSet) -> list[Slab]:
-    """Each is turned its own way, or the smear and the shading of one would tell how the next one lies."""
-    slabs = []
-    for corner, size in zip(UNIT_CORNERS, _GROUP_SIZES, strict=True):
-        slack = pick(rng, [0.015, 0.05, 0.2], [5, 3.5, 1.5])
-        across = np.cumsum(1 + rng.uniform(0, slack, size))
-        places = np.column_stack([across - across.mean(), rng.uniform(-slack, slack, size) * 0.7])
-        group = [tiles.slab(pick(rng, FACES), place, rng.normal(0, slack * 0.15)) for place in places]
-        if size == 2 and rng.random() < _TILE_AT_THE_END:
-            at_the_end = np.array([0, (tiles.length + 1) / 2 + slack])
-            group.append(tiles.slab(pick(rng, FACES), at_the_end, np.pi / 2))
-        slabs += moved(group, corner * _GROUPS_APART, rng.uniform(0, 2 * np.pi))
-    return slabs
 
 
 def _hard_set(rng: Generator, resolution: int) -> TileSet:
@@ -145,8 +116,8 @@ def _rows_of_faces(rng: Generator, tiles: TileSet) -> list[Slab]:
     return slabs
 
 
-def _any_camera(rng: Generator, zoom: float) -> Camera:
-    tilt = pick(rng, [rng.uniform(0, 35), rng.uniform(35, 55), rng.uniform(55, 70)], [3, 4, 3])
+def _any_camera(rng: Generator, zoom: float, tilts: tuple[int, int, int] = (3, 4, 3)) -> Camera:
+    tilt = pick(rng, [rng.uniform(0, 35), rng.uniform(35, 55), rng.uniform(55, 70)], tilts)
     # The long lens keeps the horizon out of the frame.
     return Camera(
         (SIDE, SIDE), zoom, 1800 / zoom, np.radians(tilt), rng.uniform(0, 2 * np.pi), rng.normal(0, 0.2)

@@ -74,12 +74,15 @@ def lay_out(
         groups = [_group(rng, tiles, length, manner, seat) for tiles in player.groups]
         order = pick(rng, [[0, 1, 2], [2, 1, 0], rng.permutation(3).tolist()])
         gaps = rng.uniform(*manner.between, 3)
-        hands.append(_strung([groups[size] for size in order], gaps, length, axis=int(layout == "stacked")))
+        in_a_column = layout == "stacked" or (layout == "oblong" and rng.random() < 0.35)
+        hands.append(_strung([groups[size] for size in order], gaps, length, axis=int(in_a_column)))
     table = _group(rng, played.table, length, manner, TABLE)
     # People leave more room between their hands than between their own groups.
     room = max(manner.between[1] + 1, 2.3)
     if layout == "lines":
         return _in_lines(rng, table, hands, length, room)
+    if layout == "oblong":
+        return _oblong_table(rng, table, hands, length, room + rng.uniform(0, 1.7))
     return _round_table(rng, table, hands, length, room + rng.uniform(0, 1.7), least_radius)
 
 
@@ -123,6 +126,31 @@ def _round_table(
         if _least_room(parts, length) > room:
             return [one for part in parts for one in part]
         radius += 0.5
+
+
+def _oblong_table(
+    rng: Generator, table: list[Placed], hands: list[list[Placed]], length: float, room: float
+) -> list[Placed]:
+    """People sit where there are chairs, and the pair may lie by whoever dealt it."""
+    reach = np.array([rng.uniform(14, 22), rng.uniform(8, 13)])  # from the middle to the hands
+    while True:
+        chairs = [
+            (np.array([along, 1]) * np.roll(reach, side), side * np.pi / 2)
+            for side in range(4)
+            for along in ([0] if side % 2 else pick(rng, [[0.45, -0.45], [0.7, 0, -0.7]]))
+        ]
+        parts = [
+            shifted(table, reach * rng.uniform(-1, 1, 2) * pick(rng, [0.15, 0.9]), rng.uniform(0, np.pi))
+        ]
+        for hand, chair in zip(
+            hands, np.sort(rng.choice(len(chairs), len(hands), replace=False)), strict=True
+        ):
+            place, facing = chairs[chair]
+            askew = rng.normal(0, 0.2) + pick(rng, [0, np.pi / 2], [6, 1])
+            parts.append(shifted(shifted(hand, place + rng.normal(0, 1, 2), askew), np.zeros(2), facing))
+        if _least_room(parts, length) > room:
+            return [one for part in parts for one in part]
+        reach *= 1.01
 
 
 def _least_room(parts: list[list[Placed]], length: float) -> float:

@@ -64,8 +64,8 @@ def practice_scene(rng: Generator, make_set: Callable[[Generator, int], TileSet]
 
 
 def _any_camera(rng: Generator) -> Camera:
-    zoom = log_uniform(rng, *pick(rng, [(24, 48), (11, 24), (48, 75), (75, 230)], [74, 15, 7.5, 3.5]))
-    tilt = pick(rng, [rng.uniform(0, 25), rng.uniform(25, 52), rng.uniform(50, 72)], [4, 3, 3])
+    zoom = log_uniform(rng, *pick(rng, [(24, 48), (11, 24), (48, 75), (75, 230)], [68, 21, 7.5, 3.5]))
+    tilt = pick(rng, [rng.uniform(0, 25), rng.uniform(25, 52), rng.uniform(50, 76)], [4, 3, 3])
     # A steep view needs a long lens, or this small frame would take in the horizon.
     focal_pixels = 750 if tilt < 52 else 1800
     return Camera(
@@ -78,12 +78,14 @@ def _any_camera(rng: Generator) -> Camera:
 
 
 def cluster(rng: Generator, length: float) -> list[Place]:
-    """Tiles side by side, in a block, or in a chain that may turn corners."""
+    """Tiles side by side, in a block, in a loose heap, or in a chain that may turn corners."""
     gap, slip = pick(rng, [(0.01, 0.02), (0.05, 0.1), (0.2, 0.2), (0.5, 0.3)], [4, 3.5, 1.5, 1.5])
-    shape = pick(rng, ["row", "block", "chain", "snake"], [5, 1.7, 2, 1.5])
+    shape = pick(rng, ["row", "block", "chain", "snake", "heap"], [5, 1.7, 2, 1.5, 1.2])
     count = pick(rng, [1, 2, 3, 4, 5, 7], [2, 4, 5, 2, 1, 1])
     if shape == "snake":
         return _snake(rng, length, count + 1)
+    if shape == "heap":
+        return heap(rng, length, count + 3)
     places, reach = [], 0.0
     for _ in range(count):
         lengthwise = shape == "chain" and rng.random() < 0.85
@@ -96,6 +98,19 @@ def cluster(rng: Generator, length: float) -> list[Place]:
         apart = pick(rng, [2 * gap, rng.uniform(0.3, 1.2)], [2, 1])
         places += [(x + stagger, length + apart, angle) for x, _, angle in places]
     return [(x - reach / 2, y, angle) for x, y, angle in places]
+
+
+def heap(rng: Generator, length: float, count: int) -> list[Place]:
+    """As tiles lie once they are shuffled: any way round, or pushed together until they nearly line up."""
+    floor, places = Floor(), list[Place]()
+    scatter, askew = rng.uniform(0.1, 0.5) * np.sqrt(count), pick(rng, [0.15, 2], [1, 2])
+    while len(places) < count:
+        centre, angle = rng.normal(0, scatter, 2), rng.normal(0, askew)
+        if floor.claim(UNIT_CORNERS * (1, length) @ turn(angle) + centre):
+            places.append((centre[0], centre[1], angle))
+        else:
+            scatter *= 1.01
+    return places
 
 
 def _snake(rng: Generator, length: float, count: int) -> list[Place]:
@@ -143,7 +158,7 @@ def lay(
     if not found:
         return []
     spot, heading = found
-    face_down = pick(rng, [0, 0.3, 1], [79, 5, 16])
+    face_down = pick(rng, [0, 0.3, 1], [75, 5, 20])
     layers = pick(rng, [1, 2, 3], [4, 1, 1]) if face_down == 1 else 1
     # Two ones look most like other things, so they get more practice.
     twin = pick(rng, [None, pick(rng, FACES), FACES[0]], [86, 11, 3])

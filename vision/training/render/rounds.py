@@ -1,7 +1,7 @@
 """Whole rounds, photographed as a player might."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Self
@@ -11,12 +11,14 @@ from numpy.random import Generator
 
 from scorer.rounds import Round
 from vision.geometry import Array, axes
-from vision.training.render.clutter import CLUTTER, chips, stake
+from vision.training.render.clutter import CLUTTER, chips, small_change, stake
 from vision.training.render.finishes import MATERIALS
+from vision.training.render.household import arm
 from vision.training.render.lamp import Reflection, reflection_in_the_table
 from vision.training.render.layouts import LAYOUTS, TABLE, Manner, Placed, corners_of, deal, lay_out
 from vision.training.render.light import LIGHTS
 from vision.training.render.paint import pick
+from vision.training.render.practice import heap
 from vision.training.render.props import moved
 from vision.training.render.scene import Floor, Scene, shoot
 from vision.training.render.stage import Camera, Slab
@@ -27,6 +29,8 @@ _SPRITE_PIXELS = 80
 # holds a phone.
 _HAND_RADII = (9.2, 17.6)
 _CHAIR_HEIGHTS = (15.2, 19.2)
+# In tile widths: how far an oblong table reaches beyond the tiles.
+_TABLE_MARGINS = (1.5, 7)
 _STEEPEST = np.radians(70)
 # The focal length as a share of the long side. This is a 24 mm lens, the widest that a phone opens with.
 _SHORTEST_LENS = 0.67
@@ -51,7 +55,7 @@ class Conditions:
         return cls(
             players=int(rng.integers(2, 6)),
             material=pick(rng, MATERIALS, [3, 2, 1, 1, 3]),
-            layout="seated" if chair else pick(rng, LAYOUTS),
+            layout=pick(rng, ["seated", "oblong"]) if chair else pick(rng, LAYOUTS),
             light=pick(rng, [*LIGHTS, "lamp"]),
             tilt=rng.uniform(25, 56) if chair else rng.uniform(0, 50),
             loose=rng.random() < 0.5,
@@ -74,8 +78,6 @@ class Table:
         self.set = tiles or TileSet(rng, conditions.material, _SPRITE_PIXELS)
         self.cloth: Array | None = None  # a random one for each photo
         self.has_stakes = conditions.chair
-        self.stakes = list[Slab]()  # in the last photo, the lowest chip of each
-        self.more_clutter: Sequence[list[Slab]] = ()
         self.manner = Manner.loose(rng) if conditions.loose else Manner.tidy(rng)
         radius = rng.uniform(*_HAND_RADII) if conditions.chair else 3
         self.placed = lay_out(rng, self.round, conditions.layout, self.set.length, self.manner, radius)
@@ -90,6 +92,8 @@ class Table:
         if heading is None:
             heading = rng.normal(0, 0.08) if self.conditions.layout == "lines" else rng.uniform(0, 2 * np.pi)
         size = (2016, 1512) if self.conditions.chair else pick(rng, [(1600, 1200), (1200, 1600)], [3, 1])
+        if self.conditions.layout == "oblong":
+            size = (2560, 1920)  # Its tiles are smaller in the frame.
         fill = rng.uniform(0.8 if self.conditions.chair else 0.6, 0.95)
         roll = rng.normal(0, 0.04)
         for distance, tilt in self._viewpoints(float(np.linalg.norm(points, axis=1).max())):
@@ -115,14 +119,14 @@ class Table:
     def slabs(self) -> list[Slab]:
         return [self.set.slab(one.tile, one.centre, one.angle) for one in self.placed]
 
-    def clutter(self, camera: Camera) -> list[Slab]:
+    def clutter(self, camera: Camera, extent: Array | None = None) -> list[Slab]:
         """Stakes, spare tiles face down, and odds and ends, none of which hides a tile."""
         rng, on_table, in_view, slabs = self.rng, Floor(), Floor(), list[Slab]()
         for one in self.placed:
             on_table.occupy(one.corners(self.set.length))
             in_view.occupy(camera.project(one.corners(self.set.length), self.set.thickness))
 
-        def put(thing: list[Slab], spots: Array, clearance: float) -> list[Slab]:
+        def put(thing: list[Slab], spots: Array, clearance: float) -> None:
             for spot in spots:
                 there = moved(thing, spot, rng.uniform(0, 2 * np.pi))
                 rims = np.concatenate([slab.on_table(slab.rim) for slab in there])
@@ -130,22 +134,25 @@ class Table:
                 silhouette = np.concatenate([camera.project(rims), camera.project(rims, tall)])
                 if in_view.is_free(silhouette) and on_table.claim(rims, clearance):
                     slabs.extend(there)
-                    return there
-            return []
+                    return
 
-        self.stakes = []
+        in_chips = rng.random() < 0.55
         for size, middle in self._group_middles() if self.has_stakes else []:
             inwards = -middle / (np.linalg.norm(middle) + 1e-9)
             steps = self.set.length / 2 + np.array([[1], [1.4], [2], [3]])
-            stack = stake(rng, _STAKES[size])
-            self.stakes += put(stack, middle + inwards * steps + rng.normal(0, 0.25, (4, 2)), 0)[:1]
+            pile = stake(rng, _STAKES[size]) if in_chips else small_change(rng)
+            put(pile, middle + inwards * steps + rng.normal(0, 0.25, (4, 2)), 0)
         spares = 6 * (5 - self.conditions.players)
-        things = [self.spares(int(pile)) for pile in rng.multinomial(spares, [0.6, 0.3, 0.1]) if pile]
+        if rng.random() < 0.5:
+            things = [self.spares(int(pile)) for pile in rng.multinomial(spares, [0.6, 0.3, 0.1]) if pile]
+        else:
+            things = [self.shuffled_spares(spares)] if spares else []
+        things += [arm(rng) for _ in range(rng.integers(-2, 3))]
         things += [chips(rng) for _ in range(rng.integers(0, 5))]
         things += [pick(rng, CLUTTER)(rng) for _ in range(rng.integers(0, 5))]
         reach = max(float(np.linalg.norm(one.centre)) for one in self.placed) + 5
-        for thing in [*things, *self.more_clutter]:
-            put(thing, rng.uniform(-reach, reach, (6, 2)), 0.6)
+        for thing in things:
+            put(thing, rng.uniform(-1, 1, (10, 2)) * (reach if extent is None else extent / 2 - 2), 0.6)
         if self.set.reflection:
             slabs += reflection_in_the_table(rng, self.set.reflection)
         return slabs
@@ -166,11 +173,19 @@ class Table:
             for n in range(tiles)
         ]
 
+    def shuffled_spares(self, tiles: int) -> list[Slab]:
+        places = heap(self.rng, self.set.length, tiles)
+        return [self.set.slab(None, np.array([x, y]), angle) for x, y, angle in places]
+
     def photograph(self, camera: Camera | None = None, slabs: list[Slab] | None = None) -> Scene:
         camera = camera or self.aim()
         outlines = np.array([camera.project(one.corners(self.set.length)) for one in self.placed])
         # Shake and compression are scaled to the smallest tile, so that a person could read them all.
         smallest = float(np.linalg.svd(axes(outlines) / [[1], [self.set.length]])[1].min())
-        slabs = (slabs or self.slabs()) + self.clutter(camera)
-        scene = shoot(self.rng, camera, slabs, {self.conditions.light}, smallest, self.cloth)
+        extent = None
+        if self.conditions.layout == "oblong":
+            reach = np.abs(corners_of(self.placed, self.set.length)).max(axis=0)
+            extent = 2 * (reach + self.rng.uniform(*_TABLE_MARGINS, 2))
+        slabs = (slabs or self.slabs()) + self.clutter(camera, extent)
+        scene = shoot(self.rng, camera, slabs, {self.conditions.light}, smallest, self.cloth, extent)
         return replace(scene, painted=self.set.finish.red is not None)

@@ -37,13 +37,14 @@ def shoot(
     lights: set[str],
     tile_pixels: float | None = None,
     cloth: Array | None = None,
+    extent: Array | None = None,
 ) -> Scene:
     """Blur and compression are scaled to `tile_pixels`, which is by default the width in mid-frame.
 
-    `cloth` is a texture for the table, in place of a random one.
+    `cloth` is a texture for the table, in place of a random one, and `extent` its size if it is oblong.
     """
     ground = surface(rng, min(max(camera.size) * 3 // 4, 1024)) if cloth is None else cloth
-    image, covered = draw(rng, camera, ground, slabs)
+    image, covered = draw(rng, camera, ground, slabs, extent)
     outlines = np.array([camera.project(slab.corners, slab.height) for slab in slabs]).reshape(-1, 4, 2)
     labels = np.array([slab.label for slab in slabs], int)
     domino = labels != NOT_A_TILE

@@ -12,6 +12,7 @@ from numpy.random import Generator
 from vision.geometry import UNIT_CORNERS, Array
 from vision.networks.encodings import NOT_A_TILE
 from vision.training.render.paint import polygon, spread, turn
+from vision.training.render.surfaces import flooring
 
 _ARC_POINTS = 5
 
@@ -91,9 +92,16 @@ def _homography(source: Array, target: Array) -> Array:
     return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
 
 
-def draw(rng: Generator, camera: Camera, surface: Array, slabs: Sequence[Slab]) -> tuple[Array, Array]:
-    """The picture, and for each slab the share of its top that other slabs cover."""
+def draw(
+    rng: Generator, camera: Camera, surface: Array, slabs: Sequence[Slab], extent: Array | None = None
+) -> tuple[Array, Array]:
+    """The picture, and for each slab the share of its top that other slabs cover.
+
+    `extent` is an oblong table's length and breadth. Without it, the surface fills the picture.
+    """
     image = _ground(rng, camera, surface)
+    if extent is not None:
+        _draw_the_floor(rng, camera, image, extent)
     _cast_shadows(rng, camera, image, slabs)
     # The sides that face one way are lit, and those that face the other are in shade.
     side_light = rng.normal(0, 0.13, 2)
@@ -116,6 +124,15 @@ def _ground(rng: Generator, camera: Camera, surface: Array) -> Array:
     patch = UNIT_CORNERS * 4 @ turn(rng.uniform(0, 2 * np.pi))
     mapping = _homography((UNIT_CORNERS * 4 / span + 0.5) * len(surface), camera.project(patch))
     return cv2.warpPerspective(surface, mapping, camera.size, borderMode=cv2.BORDER_REFLECT)
+
+
+def _draw_the_floor(rng: Generator, camera: Camera, image: Array, extent: Array) -> None:
+    side = 200
+    mapping = _homography((UNIT_CORNERS * 4 / extent + 0.5) * side, camera.project(UNIT_CORNERS * 4))
+    table = cv2.warpPerspective(
+        np.ones((side, side), np.uint8), mapping, camera.size, flags=cv2.INTER_NEAREST
+    )
+    cv2.copyTo(_ground(rng, camera, flooring(rng, 640)), 1 - table, image)
 
 
 def _cast_shadows(rng: Generator, camera: Camera, image: Array, slabs: Sequence[Slab]) -> None:

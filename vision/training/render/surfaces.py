@@ -27,14 +27,46 @@ def surface(rng: Generator, side: int) -> Array:
         radius = side * log_uniform(rng, 0.45, 3)
         centre = np.array([side / 2, radius + side * rng.uniform(0.05, 0.35)])
         cv2.circle(beyond, centre.astype(int).tolist(), int(radius), (0,), -1)
-        floor = pick(rng, [_material, _flagstones], [2, 3])(rng, side) * rng.uniform(0.4, 1)
-        texture[beyond > 0] = floor[beyond > 0]
+        texture[beyond > 0] = flooring(rng, side)[beyond > 0]
     return np.asarray(texture.clip(0, 255).astype(np.uint8))
 
 
+def flooring(rng: Generator, side: int) -> Array:
+    """What shows beyond the table's edge: a floor, or the jumble of a room."""
+    texture = pick(rng, [_material, _flagstones, _jumble], [2, 3, 2])(rng, side) * rng.uniform(0.4, 1)
+    return np.asarray(texture.clip(0, 255).astype(np.uint8))
+
+
+def _jumble(rng: Generator, side: int) -> Array:
+    """Patches of every size and material, one upon another."""
+    room = _felt(rng, side).clip(0, 255).astype(np.uint8)
+    for _ in range(8):
+        size = int(side * log_uniform(rng, 0.1, 0.5))
+        left, top = rng.integers(side - size, size=2)
+        patch = pick(rng, [_fabric, _material])(rng, max(size, 100))[:size, :size]
+        width = size // pick(rng, [1, 2, 4])
+        room[top : top + size, left : left + width] = patch[:, :width].clip(0, 255)
+        scribble(rng, room, 6, side * log_uniform(rng, 0.01, 0.1))
+    return room.astype(np.float32)
+
+
+def _fabric(rng: Generator, side: int) -> Array:
+    """Woven, knitted or perforated, as a seat or a place mat is. Its bumps lie in rows, as pips do."""
+    pitch = max(3, side * log_uniform(rng, 0.004, 0.04))
+    steps = np.arange(side, dtype=np.float32) * np.float32(2 * np.pi / pitch)
+    sag = clouds(rng, (side, side), (5, 5)) * np.float32(rng.uniform(0, 2))
+    warp, weft = np.sin(steps + sag), np.sin(steps[:, None] / np.float32(rng.uniform(1, 1.6)) + sag.T)
+    bumps = pick(rng, [warp * weft, (warp + weft) / 2, np.maximum(warp, weft)])
+    bumps = np.tanh((bumps - np.float32(rng.uniform(0, 0.6))) * np.float32(rng.uniform(1, 6)))
+    bumps += grain(rng, side, side) * np.float32(rng.uniform(0, 0.5))
+    ground = _felt(rng, side)
+    thread = flat((side, side), pick(rng, [any_colour(rng), hsv(0, 0, rng.uniform(0, 1))]))
+    return np.asarray(ground + (thread - ground) * spread((bumps + 1) * np.float32(rng.uniform(0.1, 0.5))))
+
+
 def _material(rng: Generator, side: int) -> Array:
-    makers = [_wood, _felt, _checks, _chequers, _flagstones, _dots, _print, _stone]
-    return pick(rng, makers, [9, 5, 1.5, 2, 2, 0.8, 1.7, 2])(rng, side)
+    makers = [_wood, _felt, _checks, _chequers, _flagstones, _dots, _print, _stone, _fabric]
+    return pick(rng, makers, [9, 5, 1.5, 2, 2, 0.8, 1.7, 2, 3.5])(rng, side)
 
 
 def _wood(rng: Generator, side: int) -> Array:
