@@ -88,6 +88,7 @@ def _in_the_browser(server: Server, page: Page, photo: Path) -> None:
         page.set_input_files("#gallery", photo)
         uploads.append(page.evaluate("lap"))
         page.wait_for_selector("#payout")
+        page.locator("#every-hand").evaluate("fold => { fold.open = true; }")
         page.locator(".piece").first.click()
         page.wait_for_selector(".editor")
         time.sleep(DOUBLE_TAP_SECONDS)

@@ -32,6 +32,7 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=500)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cache", type=Path, default=_ROOT / "runs/truthful", help="for photos and readings")
+    parser.add_argument("--only-taps", action="store_true", help="take no close-up and no retake")
     options = parser.parse_args()
     photos = options.cache / f"photos-{_digest_of_files(_RENDERER)}"
     readings = options.cache / f"readings-{_digest_of_files(_READER)}"
@@ -39,11 +40,16 @@ def main() -> int:
     def recognise(files: Sequence[bytes]) -> list[intake.Recognised]:
         return _kept(readings / _digest(files), partial(intake.recognise, files))
 
+    def rendered(take: Callable[..., T], *details: object) -> T:
+        return _kept(photos / _digest([repr((take.__name__, details)).encode()]), partial(take, *details))
+
     results = []
     with tempfile.TemporaryDirectory() as scratch:
         page = Page(Ledger(Path(scratch)), recognise)
         for plan in tqdm(list(plans(options.seed, options.rounds)), disable=None):
-            scene = _kept(photos / _digest([repr(plan).encode()]), partial(scene_for, plan))
+            scene = scene_for(plan, rendered)
+            if options.only_taps:
+                scene.close_up = scene.retake = None
             results.append(result := play(page, plan, scene))
             if result.trouble:
                 tqdm.write(f"Round {len(results)}, {plan.kind}: {result.trouble}")
@@ -60,7 +66,7 @@ def _report(results: list[Result]) -> None:
         if chosen := [result for result in results if result.plan.kind in kinds]:
             failed = sum(not result.right for result in chosen)
             print(
-                f"| {name} | {len(chosen)} | {failed} | {statistics.fmean(one.taps for one in chosen):.1f} |"
+                f"| {name} | {len(chosen)} | {failed} | {statistics.fmean(one.taps for one in chosen):.2f} |"
             )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from daling.language import Words
+from daling.language import LANGUAGES, Words, words_in
 from scorer.rounds import GROUP_SIZES, Group
 from scorer.settlement import Contest, Settlement, Showing
 
@@ -76,6 +76,17 @@ class Explanation:
         return self.words(
             f"{section}.{outcome}", matched=matched, name=leaders, pips=self.pips(most), other=next_most
         )
+
+
+def reasons(settlement: Settlement, language: str = "en") -> list[str]:
+    """Why the round was settled as it was, a sentence at a time, under its players' names.
+
+    `language` is "en", "uk" or "zh-Hant". Any other raises `ValueError`.
+    """
+    if language not in LANGUAGES:
+        raise ValueError(f"Unknown language {language!r}: use one of {', '.join(LANGUAGES)}.")
+    names = [player.name for player in settlement.round.players]
+    return Explanation(settlement, names, words_in(language)).reasons()
 
 
 def addition(showing: Showing) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import NamedTuple
 
 from scorer import HouseRules, IllegalRoundError, Player, Round, Tile
 from scorer.deals import Deal
@@ -27,6 +28,16 @@ class InHand:
 Slot = Place | InHand
 
 
+def spell_slot(slot: Slot) -> str:
+    return f"{slot.hand}.{slot.group}" if isinstance(slot, InHand) else slot.value
+
+
+def parse_slot(text: str) -> Slot:
+    """Raises `ValueError` for what `spell_slot` would never write."""
+    hand, dot, group = text.partition(".")
+    return InHand(int(hand), int(group)) if dot else Place(text)
+
+
 class Attendance(Enum):
     """How a player's part in one round differs from what the game expects."""
 
@@ -47,6 +58,11 @@ class Piece:
     doubt: str | None = None  # the code of a question about its face that is still open
 
 
+class Whereabouts(NamedTuple):
+    photo: str
+    point: Point
+
+
 @dataclass
 class Hand:
     id: int
@@ -55,6 +71,7 @@ class Hand:
     distinct: bool = False  # a person said that it is no second sight of another hand
     owner: int | None = None
     guessed: bool = False  # the owner comes from the seating, and nobody has confirmed it
+    lay: Whereabouts | None = None  # in the photo of the table, if its tiles come from a close-up
 
     @property
     def pieces(self) -> list[Piece]:
@@ -77,7 +94,7 @@ class Spot:
 
 @dataclass
 class Snapshot:
-    """A photo. `fault` says why nothing was read in it; a file that would not open has no size."""
+    """A photo. `fault` says why it should be retaken; a file that would not open has no size."""
 
     id: str
     width: int = 0
@@ -92,6 +109,9 @@ class Sheet:
     loose: list[Piece] = field(default_factory=list)
     photos: list[Snapshot] = field(default_factory=list)
     clockwise: bool = False
+    # The device whose one photo shows every hand. None where the order of the hands says nothing of seats.
+    camera: str | None = None
+    casual: bool = False  # it is only to be settled, and is no part of any game
     table_unsure: bool = False
     # The table pair as further photos show it. It counts only if the first photo is removed.
     table_again: list[Piece] = field(default_factory=list)
@@ -107,6 +127,12 @@ class Sheet:
     @property
     def unsure(self) -> bool:
         return self.table_unsure or any(hand.unsure for hand in self.hands)
+
+    @property
+    def sure_pair(self) -> Group:
+        """The table pair, unless it is in question."""
+        in_question = self.table_unsure or any(piece.doubt for piece in self.table)
+        return faces(self.table) if len(self.table) == TABLE_SIZE and not in_question else ()
 
     def slots(self) -> dict[Slot, int]:
         """Every place for tiles in a round, and how many it should hold."""

@@ -28,6 +28,9 @@ class Laptop:
     def click(self, label, within="body"):
         return self.click_on(self.page.locator(within).get_by_role("button", name=label, exact=True).first)
 
+    def click_tile(self, face):
+        return self.click_on(self.page.locator("#grid").get_by_role("link", name=face).first)
+
     def click_on(self, target):
         target.wait_for()
         time.sleep(max(0, self._clicked_at + DOUBLE_CLICK_SECONDS - time.monotonic()))
@@ -74,9 +77,12 @@ class Laptop:
         assert not faults, faults
 
     def chips(self):
-        metrics = self.page.locator(".st-key-chips [data-testid=stMetric]").all_inner_texts()
-        pairs = [metric.removeprefix("★ ").strip().rsplit("\n", 1) for metric in metrics]
-        return {name.strip().replace("\u2060", ""): int(chips.replace("−", "-")) for name, chips in pairs}
+        """Each player's gain on the card."""
+        self.page.wait_for_selector("#payout")
+        names, gains = (
+            self.page.locator(f"#payout .gains {part}").all_inner_texts() for part in ("bdi", "b")
+        )
+        return {name: int(chips.replace("−", "-")) for name, chips in zip(names, gains, strict=True)}
 
 
 @contextmanager

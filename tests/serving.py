@@ -149,7 +149,7 @@ class Phone:
 
     def chips(self):
         """The first list of names and chips on the screen."""
-        listing = re.search(r'<ul class="chips">(.*?)</ul>', self.screen["html"], re.S)[1]
+        listing = re.search(r'<ul class="(?:chips|gains)">(.*?)</ul>', self.screen["html"], re.S)[1]
         pairs = re.findall(r"<bdi>(.*?)</bdi> <b>(.*?)</b>", listing)
         return {html.unescape(name): int(amount.replace("−", "-")) for name, amount in pairs}
 

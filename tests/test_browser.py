@@ -37,13 +37,19 @@ class Screen(browsing.Screen):
         while self.page.locator("#whose").count():
             seat = spelt.index(self.faces("#whose"))
             self.tap(f"#whose button:has(bdi:text-is('{names[seat]}'))")
+        for number in range(len(hands)):  # These photos are taken from all round the table.
+            row = f"#hand-{number}"
+            name = names[spelt.index(self.faces(row))]
+            if self.page.locator("#turn").count() and self.page.text_content(f"{row} bdi") != name:
+                self.page.evaluate("row => document.querySelector(`${row} a.who`).click()", row)
+                self.tap(f"[role=dialog] button:has(bdi:text-is('{name}'))")
 
     def hand_with(self, player):
         rows = [f"#hand-{row}" for row in range(self.page.locator("#grid .hand").count())]
         return next(row for row in rows if self.faces(row) == sorted(map(str, player.tiles)))
 
     def chips(self, selector):
-        items = self.page.locator(f"{selector} .chips li").all()
+        items = self.page.locator(f"{selector} :is(.chips, .gains) li").all()
         return {
             item.locator("bdi").inner_text(): int(item.locator("b").inner_text().replace("−", "-"))
             for item in items
@@ -84,6 +90,8 @@ def test_an_evening_of_ten_rounds(visit, server):
             screen.photograph(photo_of(played, "seated", heading=number * 1.3))
         rows = [screen.hand_with(player) for player in played.players]
 
+        if number in (2, 3):
+            screen.tap("#every-hand summary")
         if number == 2:  # a corrected tile, which outlasts a refresh
             used = {*table, *(tile for hand in hands for group in hand for tile in group)}
             hands[1][0] = [
@@ -99,7 +107,9 @@ def test_an_evening_of_ten_rounds(visit, server):
         if number == 3:  # a moved group
             hands[0][2], hands[3][2] = hands[3][2], hands[0][2]
             slot = f"{rows[3].removeprefix('#hand-')}.2"
-            screen.tap(f"{rows[0]} .piece >> nth=5").tap(f"#swap [data-tap*='\"{slot}\"']")
+            screen.tap(f"{rows[0]} .piece >> nth=5").tap("#swap summary").tap(
+                f"#swap [data-tap*='\"{slot}\"']"
+            )
         if number == 8:
             server.kill()
             server.start()
@@ -108,7 +118,7 @@ def test_an_evening_of_ten_rounds(visit, server):
         expect(screen.page.locator("#record"), f"Round {number} has a question left").to_be_enabled()
         net = worked_out(table, hands, NAMES)
         assert screen.chips("#payout") == {name: net[name] for name in NAMES}
-        screen.press("Record")
+        screen.tap("#record")
         expect(screen.page.locator("#status")).to_contain_text(f"Round {number} is recorded")
         if number == 7:
             assert any(net.values())
@@ -131,7 +141,7 @@ def test_two_evenings_give_the_standings_that_the_rule_book_does(visit, browser,
     def play(played, names, people, stakes):
         table, hands = halves(played)
         screen.press("Play").photograph(photo_of(played, "seated")).say_whose(hands, names)
-        screen.press("Record")
+        screen.tap("#record")
         absolute, takers = winners(table, hands)
         chips = worked_out(table, hands, people, stakes)
         for seat, person in enumerate(people):
@@ -243,31 +253,30 @@ def test_a_file_that_is_no_picture_gets_a_plain_message(visit):
 def test_the_language_follows_the_browser_until_it_is_switched(visit, locale, sample, payout):
     screen = visit(locale=locale, color_scheme="dark").press(sample)
     expect(screen.page.locator("#payout")).to_contain_text(payout)
-    screen.tap("#record")
+    screen.tap("footer button")
     for tab in range(5):
         screen.tap(f"nav a >> nth={tab}")
     screen.press("English").page.reload()
     expect(screen.settled().page.locator("nav")).to_contain_text("Players")
 
 
-def test_five_hands_fit_one_screen_and_their_names_hide_no_tile_and_no_other_name(visit):
+def test_five_names_on_the_photo_hide_no_winning_group_and_no_other_name(visit):
     page = visit(locale="uk").photograph(photo_of(dealt(2, 5), "seated")).page
-    assert page.locator("#grid").bounding_box()["height"] < page.viewport_size["height"]
-    names = [label.bounding_box() for label in page.locator(".photo .label rect").all()]
+    names = [label.bounding_box() for label in page.locator("#payout .tag rect").all()]
     assert len(names) == 5
     for one, other in combinations(names, 2):
         assert any(
             one[start] + one[size] <= other[start] or other[start] + other[size] <= one[start]
             for start, size in (("x", "width"), ("y", "height"))
         )
-    assert not page.evaluate("""[...document.querySelectorAll('.photo .label rect')].some(label => {
+    assert not page.evaluate("""[...document.querySelectorAll('#payout .tag rect')].some(label => {
         const {x, y, width, height} = label.getBBox();
         const rim = [0, 0.25, 0.5, 0.75, 1].flatMap(i => [0, 1].map(j => [x + width * i, y + height * j]));
-        const groups = [...document.querySelectorAll('.photo polygon')];
+        const groups = [...document.querySelectorAll('#payout polygon')];
         return groups.some(group => rim.some(point => group.isPointInFill(new DOMPoint(...point))));
     })""")
     takers = settle(dealt(2, 5)).takers
-    assert page.locator(".photo .winning").count() == len(takers) - takers.count(None) > 0
+    assert page.locator("#payout .winning").count() == len(takers) - takers.count(None) > 0
 
 
 def test_one_tap_records_and_opens_the_camera(visit, server):

@@ -91,7 +91,7 @@ def test_a_truncated_draft_blocks_no_upload_and_comes_back_from_its_last_step(tm
         uploaded = intake.take_in(db, intake.recognise([photo_of()])).draft
     assert not phone.go("draft", id=uploaded).refused
     phone.go("set-aside").tap("enter-again").tap("enter-tile", face=str(dealt(1).players[-1].tiles[-1]))
-    assert len(phone.chips()) == 3
+    assert phone.screen["html"].count('class="piece') == 20
 
 
 def test_the_correction_of_a_round_that_is_then_damaged_takes_its_place(tmp_path, phone):

@@ -32,27 +32,31 @@ def once_complete(phone, round_id):
     return phone
 
 
-def test_a_poor_split_gets_one_line_which_names_no_guess_and_can_be_turned_off(tmp_path, phone):
+def test_a_poor_split_gets_one_line_which_names_no_guess_once_hints_are_turned_on(tmp_path, phone):
     named = record(tmp_path, POOR, "Ann", "Bo")
+    assert "the split below" not in once_complete(phone, named).text
+    phone.go("players").tap("set-hints", hints=True)
     [(name, chips)] = re.findall(
         r"(\w+): the split below would have won (\d+) chips", once_complete(phone, named).text
     )
     assert (name, 30 < int(chips) <= 50) == ("Ann", True)
-    shown = re.search(r'id="hints".*?</section>', phone.screen["html"], re.S)[0]
-    tiles = re.findall(r'aria-label="(.*?)"', shown)
+    shown = re.search(r'id="hints".*?<details', phone.screen["html"], re.S)[0]
+    played, tiles = (re.findall(r'aria-label="(.*?)"', part) for part in shown.split("Better"))
+    assert played == list(map(str, POOR.players[0].tiles))
     sums = [sum(int(one[0]) + int(one[2]) for one in group) for group in (tiles[:1], tiles[1:3], tiles[3:])]
     assert (sums, sorted(tiles)) == ([7, 17, 17], sorted(map(str, ROUND.players[0].tiles)))
 
     guessed = record(tmp_path, POOR, "Ann", "Bo", guessed=[0])
     assert "Whoever held these: the split below" in once_complete(phone, guessed).text
     phone.go("players").tap("set-hints", hints=False)
-    assert "this split" not in once_complete(phone, named).text
+    assert "the split below" not in once_complete(phone, named).text
 
 
 def test_a_payout_is_drawn_while_the_adviser_is_still_at_work(tmp_path, monkeypatch):
     release = threading.Event()
     monkeypatch.setattr(hints, "better_splits", lambda _: release.wait(60) and [])
     round_id = record(tmp_path, ONE_WINNER, "Ann", "Bo", "Cy")
+    LocalPhone(tmp_path).go("players").tap("set-hints", hints=True)
     hints._job_for.cache_clear()
     drawn = Screens(Ledger(tmp_path)).draw(f"view=round&id={round_id}", words_in("en"))
     release.set()

@@ -45,19 +45,19 @@ def test_a_round_is_settled_corrected_and_recorded_once(browser, server):
         laptop.upload(table_pair, anns).shows("More hands are still to come")
         expect(laptop.page.get_by_role("button", name="Record", exact=True)).to_be_disabled()
         name_the_owner(laptop.upload(bos, within=QUESTION))
-        assert laptop.shows("Playing:").chips() == {ANN: -25, BO: 25}
+        assert laptop.shows("takes all").chips() == {ANN: -25, BO: 25}
         laptop.is_accessible()
 
         laptop.page.reload()
-        assert laptop.shows("Playing:").chips() == {ANN: -25, BO: 25}
+        assert laptop.shows("takes all").chips() == {ANN: -25, BO: 25}
         assert counts(server) == {"drafts": 1, "rounds": 0}
-        laptop.page.get_by_role("button", name="Record", exact=True).dblclick()
+        laptop.page.get_by_role("button", name="Record these winners").dblclick()
         laptop.shows("Round 1 is recorded").page.reload()
         assert laptop.shows("Round 1 is recorded").chips() == {ANN: -25, BO: 25}
         assert counts(server) == {"drafts": 0, "rounds": 1}
 
         # Bo's single tile was really a 6:2, which misses the target, so Ann alone matches everywhere.
-        laptop.click("Correct this round").shows("Correcting round 1").click("5:2", ".st-key-grid")
+        laptop.click("Correct this round").shows("Correcting round 1").click_tile("5:2")
         laptop.click("6:2", DIALOG).shows("If the chips moved as first recorded")
         laptop.click("Save the correction").shows("Corrected").shows("50 chips")
         assert laptop.chips() == Phone(server).balances() == {ANN: 25, BO: -25}
@@ -78,7 +78,8 @@ def test_at_phone_width_in_ukrainian_tiles_are_moved_and_a_discard_is_undone(bro
         laptop.page.get_by_role("combobox").click()
         laptop.click_on(laptop.page.get_by_role("option", name="English"))
         laptop.shows("takes all").page.reload()
-        laptop.shows("takes all 50").click("4:1", ".st-key-grid")
+        laptop.shows("takes all 50").click_on(laptop.page.get_by_text("Every hand, with its sums"))
+        laptop.click_tile("4:1")
         laptop.click_on(laptop.page.get_by_text("Swap its whole group with"))
         laptop.is_accessible()
         laptop.click_on(laptop.page.locator("[class*=st-key-panel-swap]").get_by_text("Player 1"))
@@ -115,16 +116,16 @@ def test_table_shows_the_code_until_a_phone_joins_and_then_follows_it(browser, t
             phone = phones(f"/?key={key}")
             expect(display.page.locator(".st-key-code img")).to_be_hidden()
             phone.photograph(photo_of())
-            display.shows("Not recorded yet").shows("Target 7, red").shows("by 15 red pips to 7")
+            display.shows("Not recorded yet").shows("Target 7 · red").shows("by 15 red pips to 7")
             phone.tap("#record")
             assert display.shows("Round 1 is recorded").chips() == {"Player 1": -25, "Player 2": 25}
-            expect(display.page.locator(".st-key-standings")).to_contain_text("Player 2+25Player 1−25")
-            expect(display.page.get_by_role("img", name="Photo 1")).to_be_visible()
+            expect(display.page.locator(".st-key-standings")).to_contain_text("Player 2 +25 · Player 1 −25")
+            expect(display.page.locator("#payout .shot")).to_be_visible()
             display.is_accessible()
 
             phone.photograph(photo_of(next(one for one in map(dealt, range(99)) if any(settle(one).net))))
             display.shows("Nobody pays yet")
-            expect(display.page.locator(".st-key-payout")).to_have_count(0)
+            expect(display.page.locator("#payout")).to_have_count(0)
 
 
 def test_inspect_shows_each_tile_and_group_and_records_nothing(browser, server):
@@ -163,7 +164,7 @@ def test_tiles_that_are_clicked_in_quickly_all_count_and_a_double_click_counts_o
         for key in keys:
             laptop.page.mouse.click(key["x"] + key["width"] / 2, key["y"] + key["height"] / 2)
             laptop.page.wait_for_timeout(120)
-        expect(laptop.page.locator("[class*=st-key-piece] img:visible")).to_have_count(len(laid))
+        expect(laptop.page.locator("#grid .piece")).to_have_count(len(laid))
     with Ledger(server.folder).transaction() as db:
         [draft] = drafts.open_drafts(db)
     assert [piece.tile for piece in [*draft.sheet.table, *draft.sheet.hands[0].pieces]] == laid
@@ -183,9 +184,11 @@ def test_the_keypad_does_not_overrule_another_screen(tmp_path):
 def test_an_uploads_error_is_in_view_from_the_foot_of_the_page(browser, server):
     with laptops(browser, server.url) as visit:
         laptop = visit(height=600).upload(photo_of()).shows("takes all 50")
-        laptop.click_on(laptop.page.locator("summary", has_text="Add a photo"))
+        laptop.click_on(laptop.page.locator("summary", has_text="Change…"))
         laptop.page.locator(".st-key-language-choice").scroll_into_view_if_needed()
-        laptop.upload(b"%PDF", within="[class*=st-key-upload-another]").shows("This is not a picture")
+        laptop.upload(b"%PDF", within="[class*=st-key-upload-lesser-main-another]").shows(
+            "This is not a picture"
+        )
         expect(laptop.page.get_by_text("This is not a picture")).to_be_in_viewport(ratio=1)
         expect(laptop.page.locator(".st-key-payout")).not_to_be_in_viewport(ratio=1)
 

@@ -15,14 +15,14 @@ from daling.ledger.file import Ledger
 from daling.phone.live_marks import marks_of
 from daling.play.actions import Discard, EditDraft, SetRules, perform
 from daling.play.edits import SetFace
-from daling.play.live import telling
 from daling.play.live.announcer import TooLateError
 from daling.play.live.recording import open_question
 from daling.play.live.table import LiveTable
 from daling.play.review import Review
 from daling.refusal import RefusalError
+from daling.views import live as telling
 from scorer import HouseRules, Player, Round, Tile, parse_round
-from tests.examples import ROUND, TYPED, sheet_of
+from tests.examples import ROUND, TYPED, dealt, sheet_of
 from vision.internal import Photo, examine_round, load_networks
 from vision.live.deals import is_all_up
 from vision.training.render.films import Film, Setting
@@ -296,3 +296,17 @@ def test_only_the_latest_camera_is_watched(tmp_path):
     evening = Evening(tmp_path)
     evening.table.start("laptop")
     assert evening.film("shown").told().result is None
+
+
+def test_after_a_photo_has_shown_who_sits_where_one_seat_places_everybody(tmp_path):
+    evening = Evening(tmp_path)
+    with evening.ledger.transaction(write=True) as db:
+        sheet = replace(sheet_of(dealt(1, 2), [evening.bo, evening.ann]), clockwise=True, camera="a phone")
+        rounds.record_round(db, games.load_game(db), "photographed", sheet)
+    evening.table = LiveTable(
+        evening.ledger, ThreadPoolExecutor(1), load_networks(threads=1), lambda: evening.time
+    )
+    evening.table.start("phone")
+    evening.table.see("phone", stills().shown[0])
+    evening.table.place_seat(evening.ann, *stills().seats[0])
+    assert evening.film("shown", 4).told().result.pickups == ["Bo takes all 50"]

@@ -61,7 +61,7 @@ class Sighting:
             SeenTile(face, outline.tolist(), 0, 0, 1, False, ())
             for face, outline in zip(self.faces, self.outlines, strict=True)
         ]
-        reading = Reading(tiles, table, hands, self.loose, (), self.clockwise, ())
+        reading = Reading(tiles, table, hands, self.loose, (), self.clockwise, tuple(self.doubts))
         return intake.Recognised(Snapshot("", 800, 800), b"jpeg", 1, reading, tuple(self.doubts))
 
 
@@ -252,7 +252,7 @@ def test_another_pair_in_a_second_photo_is_asked_about(table):
 
 @pytest.mark.parametrize("seats", [[PAIR], [0], [PAIR, 0], [PAIR, 0, 1]])
 def test_too_little_of_a_round_asks_for_the_next_photo(three, seats):
-    assert three.show(Sighting(ONE_WINNER, seats)).prompt.wants_photo
+    assert three.show(Sighting(ONE_WINNER, seats)).prompt.first_offer.label == "Add the next photo"
 
 
 def test_undo_goes_back_through_every_edit_and_photo(table):
@@ -280,30 +280,10 @@ def test_only_the_photos_of_the_recorded_round_are_kept(table):
     assert table.read(lambda db: [drafts.load_photo(db, one.id) for one in (old, new)]) == [None, b"jpeg"]
 
 
-def test_the_likeliest_owner_comes_first_and_a_new_answer_changes_the_guesses(three):
-    assert three.show(Sighting(ONE_WINNER)).names_offered[0] == "Bo"
-    assert three.edit(lineup.Give(1, 3)).review.owners == [2, 3, 1]
-    assert three.edit(lineup.Give(1, 1)).review.owners == [3, 1, 2]
-    assert [hand.guessed for hand in three.recorded().sheet.hands] == [True, False, True]
-
-
-def test_two_answers_reveal_a_mirrored_photo(tmp_path):
-    table = Table(tmp_path, *NAMES[:5]).show(Sighting(dealt(1, 5)))
-    table.edit(*(lineup.Give(hand, hand + 1) for hand in range(4))).recorded()
-    table.show(Sighting(dealt(2, 5))).edit(lineup.Give(0, 3), lineup.Give(1, 2))
-    assert table.review.owners == [3, 2, 1, 5, 4]
-
-
-def test_an_edit_that_changes_the_winner_asks_for_the_new_one(three):
-    recorded = three.show(Sighting(ONE_WINNER)).edit(lineup.Give(1, 2)).recorded()
-    three.correct(recorded).edit(edits.SetFace(8, Tile(6, 1)), edits.SetFace(9, Tile(2, 1)))
-    assert (three.matter, three.prompt.pieces) == (Matter.OWNER, three.review.sheet.hands[0].pieces)
-
-
 def test_a_newcomer_takes_a_leavers_seat_and_a_correction_can_name_the_leaver(three):
     three.show(Sighting(ONE_WINNER)).edit(lineup.AddNewcomer("Di", hand=1))
-    assert (three.matter, three.prompt.wants_photo) == (Matter.HAND_COUNT, False)
-    recorded = three.edit(lineup.SitOut(2, left=True)).recorded()
+    assert (three.matter, three.prompt.first_offer) == (Matter.HAND_COUNT, None)
+    recorded = three.edit(lineup.SitOut(2, left=True), lineup.Give(0, 1)).recorded()
     assert (recorded.net, three.game.playing) == ({1: -25, 4: 50, 3: -25}, [1, 3, 4])
     corrected = three.correct(recorded).edit(lineup.Give(1, 2), lineup.SitOut(4)).recorded()
     assert (corrected.net, three.game.playing) == ({1: -25, 2: 50, 3: -25}, [1, 3, 4])

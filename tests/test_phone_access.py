@@ -97,6 +97,7 @@ def test_nothing_is_cut_off_at_320_pixels_and_the_browsers_text_size_is_obeyed(v
 def test_it_works_by_keyboard(visit, evening):
     server, places = evening
     page = visit(f"/table#{places['ready']}").page
+    page.locator("#every-hand summary").press("Enter")
     page.keyboard.press("End")
     page.wait_for_function("scrollY > 0")
 

@@ -179,7 +179,7 @@ def test_each_fault_has_its_own_message(visit):
 @pytest.mark.parametrize("button", ["#record", "button:text-is('Discard')"])
 def test_back_steps_over_a_draft_that_is_closed(visit, button):
     screen = visit().press("Rules").press("Play").photograph(photo_of())
-    screen.tap(".piece").press("Close").tap(button)
+    screen.tap(".stakes a").press("Close").tap("#change summary").tap(button)
     for _ in range(3):
         if "rules" not in screen.page.url:
             before = screen.page.inner_text("main")

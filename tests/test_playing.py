@@ -12,10 +12,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from daling.phone import taps
 from daling.phone.routes import SAMPLE
+from daling.play import intake
 from daling.score.transfers import HOUSE, fewest_transfers
+from daling.views.samples import SAMPLES
 from scorer import parse_round
 from tests.examples import ONE_WINNER, ROUND, TIED, dealt, photo_of, photos_by_seat
+from tests.ledgers import LocalPhone
 from tests.serving import Phone, request
 from vision.training.render.layouts import TABLE
 
@@ -42,18 +46,40 @@ def test_the_first_round_records_without_names(phone):
     assert phone.balances() == {"Ann": -25, "Bo": 25}
 
 
-def test_the_sample_settles_with_no_doubt(phone):
-    phone.send("photos", b"", sample=1)
-    assert (phone.doubts, sorted(phone.chips().values())) == ([], [-25, -25, 50])
+@pytest.mark.parametrize(
+    ("sample", "chips", "sentence"),
+    [
+        ("absolute", [50, -25, -25], "is the absolute winner"),
+        ("groups", [35, 3, -13, -25], "each group is settled alone"),
+        ("wild", [47, 3, -25, -25], "wild 2:1 counts 6"),
+        ("tie", [18, 2, -10, -10], "15 back to each"),
+        ("absolute-tie", [27, -9, -18], "tie on 7 red pips"),
+    ],
+)
+def test_each_sample_shows_its_rule_and_touches_no_game(tmp_path, sample, chips, sentence):
+    phone = LocalPhone(tmp_path).add_players("Ann", "Bo")
+    before = phone.screen["html"]
+    with phone.ledger.transaction(write=True) as db:
+        at = taps.take_photos(db, intake.recognise([SAMPLES[sample]]), {"sample": sample})
+    assert (list(phone.send("screen", at=at).chips().values()), sentence in phone.text) == (chips, True)
+    assert "Ann" not in phone.text and '"record"' not in phone.screen["html"]
+    record = {"do": "record", "draft": phone.id, "revision": 0, "game_revision": 2}
+    assert phone.send("tap", json.dumps(record)).refused == "bad-tap"
+    assert phone.go("play").screen["html"] == before
 
 
-def test_a_guessed_name_is_marked_and_only_the_winner_is_asked_for(phone):
+def test_a_photo_that_is_only_settled_can_be_mended_and_is_no_twin_of_a_round(played):
+    played.upload(photo_of(), casual=1).go("draft", id=played.id, piece=0).tap("set-face", face="6:4")
+    assert ("Just settled" in played.text, 'aria-label="6:4"' in played.screen["html"]) == (True, True)
+    assert "Continue this round" not in played.tap("discard").text
+    assert played.balances() == {"Ann": -25, "Bo": 25}
+
+
+def test_tiles_that_came_in_no_order_ask_only_for_the_taker_and_carry_no_other_name(phone):
     phone.add_players("Ann", "Bo", "Cy").enter(ONE_WINNER)
     assert phone.tap("record").refused == "not-ready"
-    phone.tap("give", player=1)
-    assert "Playing: Ann, Bo, and Cy" in phone.text
-    html = phone.tap("record").screen["html"]
-    assert re.findall(r'<li class="[^"]*guessed"><bdi>(\w+)', html) == ["Bo", "Cy"]
+    html = phone.tap("give", player=1).tap("record").screen["html"]
+    assert re.findall(r"<bdi>(.*?)</bdi>", html[html.index('id="grid"') :]) == ["Hand 1", "Ann", "Hand 3"]
     assert phone.balances() == {"Ann": 50, "Bo": -25, "Cy": -25}
 
 
@@ -61,9 +87,9 @@ def test_a_round_may_be_photographed_a_hand_at_a_time(phone):
     table, ann, bo = photos_by_seat(TABLE, 0, 1)
     assert "Add the next photo" in phone.upload(ann).text
     phone.upload(table, bo, draft=phone.id)
-    assert (phone.doubts, list(phone.chips().values())) == ([], [-25, 25])
+    assert (phone.doubts, sorted(phone.chips().values())) == ([], [-25, 25])
     assert phone.upload(bo, draft=phone.id).doubts == ["repeated-hand"]
-    assert list(phone.tap("remove-hand").chips().values()) == [-25, 25]
+    assert sorted(phone.tap("remove-hand").chips().values()) == [-25, 25]
 
 
 def test_a_file_that_will_not_open_is_named_and_retaken_alone(phone):
@@ -79,7 +105,7 @@ def test_a_missing_hand_is_a_doubt_until_someone_sits_out(phone):
     draft = phone.id
     assert phone.doubts == ["hand-count"]
     phone.go("players").tap("set-status", player=1, status="out")
-    phone.go("draft", id=draft).tap("give", player=2).tap("record")
+    phone.go("draft", id=draft).tap("give", player=3).tap("record")
     assert phone.balances() == {"Ann": 0, "Bo": 25, "Cy": -25}
 
 
@@ -102,7 +128,7 @@ def test_a_discarded_draft_comes_back_with_its_photo(server, phone):
     [photo] = set(re.findall(r"/api/photo/\w+", phone.screen["html"]))
     assert "was discarded" in phone.tap("discard").text
     assert Phone(server).go("draft", id=draft).refused == "gone"
-    assert (phone.tap("recover").id, list(phone.chips().values())) == (draft, [-25, 25])
+    assert (phone.tap("recover").id, sorted(phone.chips().values())) == (draft, [-25, 25])
     assert request(server.port, "GET", photo).status == 200
 
 
@@ -201,10 +227,10 @@ def test_saving_is_confirmed_and_the_rules_page_follows(played):
         assert sentence in played.go("rules").text
 
 
-def test_a_net_loser_gets_no_star(phone):
+def test_a_net_loser_is_not_marked_as_a_winner(phone):
     html = phone.enter(parse_round(TIED)).screen["html"]
     assert phone.chips() == {"Player 1": -12, "Player 2": 12}
-    assert re.findall(r'<li class="won[^>]*><bdi>(.*?)<', html) == ["Player 2"]
+    assert re.findall(r'<li class="gained[^>]*><bdi>(.*?)<', html) == ["Player 2"]
 
 
 def test_voiding_and_restoring_move_every_later_balance(played):
@@ -305,6 +331,7 @@ def test_bad_input_is_refused_with_its_cause(played):
         '{"do": 1}',
         '{"do": "void", "round": "\\ud800"}',
         '{"do": "new-game", "game": 1e99}',
+        '{"do": "reopen", "game": "99999999999999999999", "game_revision": 0}',
         '{"do": "edit-draft", "draft": "a", "revision": 0, "edit": 1}',
         '{"do": "move-tile", "draft": "a", "revision": 0, "piece": 0, "slot": "x.y"}',
     ):

@@ -46,7 +46,7 @@ def test_a_name_typed_in_a_game_takes_no_other_game_but_a_rename_does(tmp_path, 
     record(tmp_path, ROUND, "ann", "Bo")
     phone.go("players").tap("rename", {"name-3": "Ann", "name-4": "Cy"})
     assert standings(phone) == {"Bo": 25, "Cy": 25, "Ann": -50}
-    for name, refusal in (("cy", "name-taken"), (" ", "bad-name"), ("\ud800", "bad-name"), ("Anna", None)):
+    for name, refusal in (("cy", "name-taken"), (" ", "bad-name"), ("\ud800", "bad-tap"), ("Anna", None)):
         assert phone.go("person", id="Ann").tap("rename-person", {"name": name}).refused == refusal
     assert standings(phone)["Anna"] == -50
     assert phone.go("score", id=1).chips() == {"Anna": -25, "Bo": 25}
@@ -68,7 +68,7 @@ def test_a_duplicate_within_one_game_is_merged_with_its_rounds_payments_and_draf
     assert "Ann paid Bo 10 chips" in phone.go("score").text
     assert "Bo takes all 75" in phone.go("round", id=second).text
     assert not phone.go("draft", id=draft).tap("undo").refused
-    assert next(iter(phone.chips())) == "Bo"
+    assert re.search(r'id="hand-0".*?<bdi>(.*?)<', phone.screen["html"], re.S)[1] == "Bo"
     phone.go("round", id=second).tap("void")
     assert phone.balances() == {"Ann": -25, "Bo": 25, "Cy": 0}
 

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 from daling.ledger.file import Ledger
 from daling.phone.taps import tap_for
 from tests import browsing
-from tests.truthful.evenings import KINDS, Page, Plan, plans, play, scene_for
+from tests.truthful.evenings import KINDS, Page, plans, play, scene_for
 
 EACH_KIND_ONCE = list(plans(seed=3, count=len(KINDS), evening=KINDS))
 scene = cache(scene_for)
@@ -23,6 +23,8 @@ class BrowserPage(Page):
     def send(self, shots, draft="", replaces=""):
         if not draft:
             self.screen.press("Play")
+        self.page.evaluate("camera => localStorage.setItem('daling-camera', camera)", self.camera)
+        self.page.evaluate("document.querySelector('#change')?.toggleAttribute('open', true)")
         query = f"[data-query$='={replaces or draft}']" if draft else ""
         with self.page.expect_file_chooser() as chooser:
             self.screen.touch(f"[data-pick=gallery]{query}")
@@ -34,8 +36,11 @@ class BrowserPage(Page):
     def tap(self, draft, edit):
         wanted = json.loads(json.dumps(tap_for(edit)))
         name = wanted.pop("name", "")
-        if not self.offered(wanted):
-            self.screen.tap("#lineup")
+        if not self.offered(wanted) and "hand" in wanted:
+            panel = f"[href$='hand={wanted['hand']}']"
+            self.screen.tap(f".stakes {panel}")
+        elif not self.offered(wanted):
+            self.screen.tap("#change summary").tap("#lineup")
         button = f"[data-tap] >> nth={self.offered(wanted)[0]}"
         while self.page.locator(button).is_hidden():
             self.screen.tap(f"{button} >> xpath=ancestor::details[not(@open)]/summary")
@@ -69,9 +74,3 @@ def test_two_short_evenings_record_the_right_chips(tmp_path):
 def test_each_kind_of_round_is_paid_rightly_in_a_browser(browser, server):
     with browsing.visits(browser, server) as visit:
         assert wrongly_paid(BrowserPage(Ledger(server.folder), visit()), EACH_KIND_ONCE) == []
-
-
-def test_a_spare_does_not_take_the_place_of_a_tile_that_glints(tmp_path):
-    plan = Plan((2032, 355), "spare tile", 14, ("Ann", "Bo", "Cy"), begins_an_evening=True, named=True)
-    result = play(Page(Ledger(tmp_path)), plan, scene_for(plan))
-    assert (result.right, result.trouble) == (True, "")

@@ -35,26 +35,29 @@ class BetterSplit:
 @dataclass(frozen=True)
 class Hint:
     text: str
-    groups: tuple[Group, ...]
+    played: tuple[Group, ...]
+    better: tuple[Group, ...]
 
 
 def hints_for(recorded: Recorded, game: Game, words: Words) -> list[Hint] | None:
     """None until they are worked out, which the first call begins."""
     if recorded.voided or not game.hints:
         return []
-    job = _job_for(recorded.sheet.to_round(recorded.rules))
+    played = recorded.sheet.to_round(recorded.rules)
+    job = _job_for(played)
     if not job.done():
         return None
     names, hints = names_in(game, words), []
     for better in job.result():
-        owner, chips = recorded.sheet.hands[better.seat].confirmed_owner, round(better.gain)
-        # A guessed owner may be someone else, and players know their own tiles.
+        hand, chips = recorded.sheet.hands[better.seat], round(better.gain)
+        # With no seating, a guessed owner may be anyone, and players know their own tiles.
+        owner = hand.confirmed_owner if recorded.sheet.camera is None else hand.owner
         text = (
             words("hint.named", name=names[owner], count=chips)
             if owner
             else words("hint.unnamed", count=chips)
         )
-        hints.append(Hint(text, better.groups))
+        hints.append(Hint(text, played.players[better.seat].groups, better.groups))
     return hints
 
 

@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from daling.laptop import photos, pictures
+from daling.laptop import photos, result
 from daling.laptop.keypad import Keypad, PressKey
 from daling.laptop.markdown import plain, tiles
 from daling.laptop.visit import Visit
 from daling.ledger.drafts import Draft
-from daling.play.actions import EditDraft
+from daling.play.actions import Discard, EditDraft
 from daling.play.edits import EnterTile, SheetEdit
 from daling.play.lineup import AddNewcomer, LineupEdit
-from daling.play.prompts import Answer, Matter, Prompt
+from daling.play.prompts import Answer, Matter, Offer, Prompt
 from daling.score.names import LONGEST_NAME
+from daling.views.round import DraftView
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,12 @@ class Asker:
     """`place` tells apart the widgets of two questions on one page."""
 
     visit: Visit
-    draft: Draft
+    screen: DraftView
     place: str
+
+    @property
+    def draft(self) -> Draft:
+        return self.screen.review.draft
 
     def edit(self, edit: SheetEdit | LineupEdit) -> None:
         self.visit.act(EditDraft(self.draft.id, self.draft.revision, edit))
@@ -38,8 +43,11 @@ class Asker:
             self._show_subject(prompt)
         else:
             self._show_subject(prompt)
-            self._offer_photo(prompt)
-            self.buttons(prompt.answers, "answer", first_is_primary=prompt.matter is Matter.OWNER)
+            if prompt.first_offer:
+                self.picker(prompt.first_offer, "first", primary=True)
+            if prompt.offers_discard:
+                self.discard_button()
+            self.buttons(prompt.answers, "answer")
         if prompt.others:
             with (
                 st.container() if unfolded else st.expander(plain(prompt.others_label), key=self.key("more"))
@@ -49,8 +57,20 @@ class Asker:
             with st.expander(self.visit.say("answer.wrong_tile"), key=self.key("wrong")):
                 self.buttons(prompt.suspects, "suspect")
         self.buttons(prompt.objections, "objection")
+        for number, offer in enumerate(prompt.offers):
+            with st.expander(plain(offer.label), key=self.key(f"offer-{number}")):
+                self.picker(offer, f"offer-{number}")
 
-    def buttons(self, answers: Sequence[Answer], kind: str, first_is_primary: bool = False) -> None:
+    def picker(self, offer: Offer, name: str, primary: bool = False) -> None:
+        place = f"{'main' if primary else 'lesser'}-{self.place}-{name}"
+        photos.picker(self.visit, plain(offer.label), place, self.draft.id, offer.replaces)
+
+    def discard_button(self) -> None:
+        discard = Discard(self.draft.id, self.draft.revision)
+        label = plain(self.screen.discard_label)
+        st.button(label, self.key("discard"), on_click=self.visit.act, args=(discard,))
+
+    def buttons(self, answers: Sequence[Answer], kind: str) -> None:
         if not answers:
             return
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
@@ -62,7 +82,6 @@ class Asker:
                 st.button(
                     f"{tiles(*answer.groups)} {plain(answer.label)}".strip(),
                     key=f"used-up-{key}" if answer.used_up else key,
-                    type="primary" if first_is_primary and not number else "secondary",
                     on_click=self.edit,
                     args=(answer.edit,),
                     wrap=True,
@@ -85,18 +104,12 @@ class Asker:
                 )
 
     def _show_subject(self, prompt: Prompt) -> None:
+        if prompt.note:
+            st.caption(plain(prompt.note))
         if prompt.photo and prompt.photo.width:
-            picture = pictures.question_photo(prompt, prompt.photo, self.visit.jpeg(prompt.photo))
-            st.image(picture, width="stretch", alt=self.visit.words("laptop.in_question"))
+            result.show(self.visit, "question", f"{self.place}-photo", prompt=prompt, grid=self.screen.grid)
         if prompt.groups:
             st.markdown(tiles(*prompt.groups))
-
-    def _offer_photo(self, prompt: Prompt) -> None:
-        visit, draft = self.visit, self.draft.id
-        if prompt.wants_photo:
-            photos.picker(visit, visit.say("draft.next_photo"), self.place, draft)
-        elif prompt.matter is Matter.BAD_PHOTO and prompt.photo:
-            photos.picker(visit, visit.say("draft.retake"), self.place, draft, replaces=prompt.photo.id)
 
     def _others(self, prompt: Prompt) -> None:
         if prompt.matter is not Matter.SPLIT:

@@ -5,8 +5,8 @@ import streamlit as st
 from daling.laptop.markdown import plain
 from daling.laptop.visit import Visit
 from daling.ledger import games
-from daling.play.live import telling
-from daling.play.live.telling import Result
+from daling.views import live as telling
+from daling.views.live import Result
 
 _TICK_SECONDS = 1
 # It runs at every rerun, so it remembers what it has said. What was there when the page opened is old news.
@@ -57,10 +57,10 @@ def _status(visit: Visit) -> None:
 
 
 def recording(visit: Visit, result: Result) -> None:
-    """Under a picture that has each name on its hand."""
-    if not result.record:
-        return
-    st.button(visit.say("draft.record"), key=f"record-{result.id}", on_click=visit.act, args=(result.record,))
+    """Under a card that has each taker's name beside their tiles."""
+    if result.record:
+        label, key = plain(result.record_label), f"record-{result.id}"
+        st.button(label, key, type="primary", on_click=visit.act, args=(result.record,), width="stretch")
 
 
 @st.fragment(run_every=_TICK_SECONDS)

@@ -10,9 +10,6 @@ from starlette.routing import Route
 
 from daling import drawing
 from daling.language import signed
-from daling.play.grid import Grid
-from daling.play.prompts import Matter, Prompt
-from daling.sheet import Sheet, Snapshot
 from scorer.tiles import FACES
 
 _TEMPLATES = Environment(
@@ -30,17 +27,6 @@ _FACES_BY_NAME = {f"{face.high}{face.low}": face for face in FACES}
 
 def render(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(f"{template}.svg").render(values)
-
-
-def marked_photo(grid: Grid, sheet: Sheet, photo: Snapshot, jpeg: bytes) -> str:
-    labels = drawing.place_labels(grid.rows, sheet, photo)
-    return render("marked", grid=grid, labels=labels, photo=photo, jpeg=jpeg)
-
-
-def question_photo(prompt: Prompt, photo: Snapshot, jpeg: bytes) -> str:
-    """A close-up of the tiles in question. Whose a hand is shows only on the whole table."""
-    close_up = bool(prompt.pieces) and prompt.matter is not Matter.OWNER
-    return render("question", prompt=prompt, close_up=close_up, photo=photo, jpeg=jpeg)
 
 
 def _tile(request: Request) -> Response:

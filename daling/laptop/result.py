@@ -1,48 +1,54 @@
-"""A round's payout, reasons and photos, for Settle and Table alike."""
+"""Shows the card, the grid and the marked photos of views/, in the very HTML that the phone does."""
 
-from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
 from daling.advice.hints import hints_for
-from daling.language import signed
-from daling.laptop import pictures
-from daling.laptop.markdown import plain, tiles
 from daling.laptop.visit import Visit
 from daling.ledger.games import Game
 from daling.ledger.rounds import Recorded
-from daling.play.grid import Grid, Row
-from daling.score.owed import Owed
-from daling.score.transfers import Party, with_house
-from daling.sheet import Sheet, Snapshot
+from daling.views import markup
 
 _HINTS_SECONDS = 1.5
+_FOLDER = Path(__file__).with_name("templates")
+_TEMPLATES = markup.environment(_FOLDER)
+_CSS = markup.CARD_CSS + (_FOLDER / "shown.css").read_text("utf-8")
+_FACES = _TEMPLATES.get_template("faces.html").render()
+# st.html would drop the SVG, and could not say which name or tile was clicked.
+_SCRIPT = """
+export default function ({ data, parentElement, setTriggerValue }) {
+  const holder = parentElement.querySelector(".roomy-screen");
+  if (holder.shown !== data) holder.innerHTML = holder.shown = data;
+  holder.onclick = (event) => {
+    const link = event.target.closest("a");
+    if (!link) return;
+    event.preventDefault();
+    setTriggerValue("clicked", link.getAttribute("href").slice(1));
+  };
+}
+"""
 
 
-def name_of(visit: Visit, row: Row) -> str:
-    return visit.say("result.guessed", name=row.name) if row.guessed else plain(row.name)
+def show(visit: Visit, block: str, key: str, editable: bool = False, **values: object) -> None:
+    """Draws a block of shown.html. If it is `editable`, a click on a tile or a name opens a panel."""
+
+    def open_panel() -> None:
+        if clicked := st.session_state[key].get("clicked"):
+            visit.memory.panel = dict(parse_qsl(clicked))
+
+    link = (lambda **clicked: f"#{urlencode(clicked)}") if editable else None
+    template = _TEMPLATES.get_template("shown.html")
+    html = "".join(template.blocks[block](template.new_context({"t": visit.words, "link": link, **values})))
+    frame = f'{_FACES}<div class="roomy-screen"></div>'
+    component = st.components.v2.component("shown", html=frame, css=_CSS, js=_SCRIPT)
+    component(data=html, key=key, on_clicked_change=open_panel)
 
 
-def pickups(visit: Visit, grid: Grid) -> None:
-    if not grid.explanation:
-        st.warning(visit.say("result.as_stored"))
-        return
-    first, *rest = grid.explanation.pickups()
-    st.header(plain(first), anchor=False)
-    for pickup in rest:
-        st.subheader(plain(pickup), anchor=False)
-
-
-def chips(visit: Visit, grid: Grid) -> None:
-    with st.container(horizontal=True, key="chips", gap="medium"):
-        for row in grid.rows:
-            star = "★ " if row.gained else ""
-            st.metric(star + name_of(visit, row), plain(signed(row.net or 0)), width="content")
-
-
-def reasons(visit: Visit, grid: Grid) -> None:
-    if grid.explanation:
-        st.markdown("  \n".join(map(plain, grid.explanation.reasons())))
+def leave_room(rems: float) -> None:
+    """How much of the window's height the page needs for all but the card."""
+    st.html(f"<style>:root {{ --round-the-card: {rems}rem; }}</style>")
 
 
 def hints(visit: Visit, recorded: Recorded, game: Game) -> None:
@@ -51,34 +57,8 @@ def hints(visit: Visit, recorded: Recorded, game: Game) -> None:
 
     @st.fragment(run_every=_HINTS_SECONDS if pending else None)
     def draw() -> None:
-        for hint in hints_for(recorded, game, visit.words) or []:
-            st.markdown(f"{plain(hint.text)}  \n{tiles(*hint.groups)}")
+        if found := hints_for(recorded, game, visit.words):
+            show(visit, "hints", "hints", hints=found)
 
-    draw()
-
-
-def owed(visit: Visit, cases: list[Owed], names: Mapping[Party, str]) -> None:
-    for case in cases:
-        moved = ", ".join(
-            f"{names[party]} {signed(chips)}" for party, chips in with_house(case.moved).items()
-        )
-        payments = [
-            visit.say("score.pays", payer=names[one.payer], payee=names[one.payee], count=one.chips)
-            for one in case.transfers
-        ]
-        condition = f"{case.condition} ({moved})" if moved else case.condition
-        st.info("  \n".join([f"**{plain(condition)}**", *(payments or [visit.say("result.no_difference")])]))
-
-
-def marked_photo(visit: Visit, grid: Grid, sheet: Sheet, photo: Snapshot) -> None:
-    if photo.width:
-        alt = visit.words("draft.photo", number=sheet.photos.index(photo) + 1)
-        st.image(pictures.marked_photo(grid, sheet, photo, visit.jpeg(photo)), width="stretch", alt=alt)
-
-
-def status(visit: Visit, recorded: Recorded) -> None:
-    if recorded.voided:
-        st.warning(f"{visit.say('result.round', number=recorded.number)} · {visit.say('result.voided')}")
-    else:
-        corrected = f" · {visit.say('result.corrected')}" if recorded.corrected else ""
-        st.success(visit.say("result.recorded", number=recorded.number) + corrected)
+    if game.hints:
+        draw()

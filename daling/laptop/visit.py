@@ -10,7 +10,7 @@ import streamlit as st
 from daling.language import Words
 from daling.laptop.keypad import Keypad
 from daling.laptop.markdown import plain
-from daling.ledger import drafts, requests
+from daling.ledger import requests
 from daling.ledger.games import load_game
 from daling.phone.views.view import whole
 from daling.play.actions import Action, Rename, perform
@@ -19,20 +19,10 @@ from daling.play.outcomes import AtDraft, Outcome
 from daling.refusal import RefusalError
 from daling.server.guard import HOST_HEADER
 from daling.server.host import Host
-from daling.sheet import Slot, Snapshot
 
 Value = TypeVar("Value")
 
 _FOLLOW_SECONDS = 0.5
-
-
-@dataclass(frozen=True)
-class Panel:
-    """What a person has clicked in order to change it. With none of these, it is the list of players."""
-
-    piece: int | None = None
-    hand: int | None = None
-    gap: Slot | None = None
 
 
 @dataclass(frozen=True)
@@ -53,7 +43,7 @@ class Memory:
     outcome: Outcome | None = None  # of the last action, until Settle has moved to it
     refusal: RefusalError | None = None
     keypad: Keypad | None = None
-    panel: Panel | None = None
+    panel: dict[str, str] | None = None  # what was clicked in a draft, as `panel_of` takes it
     reading: Future[AtDraft] | None = None
     renamed: dict[tuple[int, int], int] = field(default_factory=dict)  # (game, revision) to the next
     inviting: bool = False  # whether the dialog with the QR code is open
@@ -124,10 +114,6 @@ class Visit:
 
     def show_refusal(self, refusal: RefusalError) -> None:
         st.error(self.say(f"error.{refusal.reason}", **refusal.values))
-
-    def jpeg(self, photo: Snapshot) -> bytes:
-        with self.host.ledger.transaction() as db:
-            return drafts.load_photo(db, photo.id) or b""
 
     def follow_other_screens(self) -> None:
         """Reruns the page when anything has changed. Call it before reading what the page shows."""

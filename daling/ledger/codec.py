@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Any, TypeVar
 
 from daling.language import words_in
-from daling.sheet import Attendance, Hand, Piece, Point, Sheet, Snapshot, Spot
+from daling.sheet import Attendance, Hand, Piece, Point, Sheet, Snapshot, Spot, Whereabouts
 from scorer import HouseRules
 from scorer.json_notation import Json
 from scorer.rounds import GROUP_SIZES
@@ -109,6 +109,8 @@ def encode_sheet(sheet: Sheet) -> str:
                 for photo in sheet.photos
             ],
             "clockwise": sheet.clockwise,
+            "camera": sheet.camera,
+            "casual": sheet.casual,
             "table_unsure": sheet.table_unsure,
             "table_again": _pieces_to_json(sheet.table_again),
             "spots": [
@@ -130,6 +132,8 @@ def decode_sheet(text: str) -> Sheet:
         loose=_pieces(saved["loose"]),
         photos=[_photo(photo) for photo in saved["photos"]],
         clockwise=checked(bool, saved["clockwise"]),
+        camera=optional(str, saved.get("camera")),  # Format 2 has none of camera, casual and lay.
+        casual=checked(bool, saved.get("casual", False)),
         table_unsure=checked(bool, saved["table_unsure"]),
         table_again=_pieces(saved["table_again"]),
         spots=[_spot(spot) for spot in saved["spots"]],
@@ -151,12 +155,14 @@ def _hand_to_json(hand: Hand) -> Json:
         "distinct": hand.distinct,
         "owner": hand.owner,
         "guessed": hand.guessed,
+        "lay": hand.lay,
     }
 
 
 def _hand(saved: Json) -> Hand:
     if len(saved["groups"]) != len(GROUP_SIZES):
         raise DamagedError
+    lay = saved.get("lay")
     return Hand(
         id=checked(int, saved["id"]),
         groups=[_pieces(group) for group in saved["groups"]],
@@ -164,6 +170,7 @@ def _hand(saved: Json) -> Hand:
         distinct=checked(bool, saved["distinct"]),
         owner=optional(int, saved["owner"]),
         guessed=checked(bool, saved["guessed"]),
+        lay=None if lay is None else Whereabouts(checked(str, lay[0]), _point(lay[1])),
     )
 
 

@@ -85,6 +85,15 @@ def load_draft(db: Connection, draft_id: str) -> Draft:
 
 def open_drafts(db: Connection) -> list[Draft]:
     """Those of every game, the latest first."""
+    return [draft for draft in _undiscarded(db) if not draft.sheet.casual]
+
+
+def casual_drafts(db: Connection) -> list[Draft]:
+    """Those that are only to be settled, the latest first. No list shows them."""
+    return [draft for draft in _undiscarded(db) if draft.sheet.casual]
+
+
+def _undiscarded(db: Connection) -> list[Draft]:
     rows = db.execute("SELECT * FROM drafts WHERE discarded IS NULL ORDER BY rowid DESC")
     return [_draft(db, row) for row in rows.fetchall()]
 

@@ -131,12 +131,12 @@ def listed_games(db: Connection) -> list[int]:
 
 
 def start_game(db: Connection, after: Game | None = None) -> None:
-    """With the house rules, the way of paying and the hints of the game that it comes after."""
-    rules, paying, hints = (after.rules, after.paying, after.hints) if after else (HouseRules(), None, True)
+    """With the house rules and the way of paying of the game that it comes after, and no hints."""
+    rules, paying = (after.rules, after.paying) if after else (HouseRules(), None)
     db.execute(
         "INSERT INTO games (started, opened, rules, paying, hints) "
-        "SELECT ?, coalesce(max(opened), 0) + 1, ?, ?, ? FROM games",
-        [now(), encode_rules(rules), paying.value if paying else None, hints],
+        "SELECT ?, coalesce(max(opened), 0) + 1, ?, ?, 0 FROM games",
+        [now(), encode_rules(rules), paying.value if paying else None],
     )
 
 

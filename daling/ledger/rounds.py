@@ -1,5 +1,6 @@
 """Recorded rounds. Each row carries a checksum, so that no change to it goes unnoticed."""
 
+import json
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -14,6 +15,8 @@ from scorer import HouseRules, settle
 
 # Tiles do not lie on the table for longer, and among many rounds two share a hand by chance.
 _RECENT_ROUNDS = 3
+# A phone that has rested for longer may have moved, and is asked about again.
+_SEATINGS_REMEMBERED = 20
 
 _SEALED = (
     *("id", "game", "number", "recorded", "revision", "voided", "clockwise"),
@@ -48,6 +51,15 @@ class Recorded:
     @property
     def corrected(self) -> bool:
         return any(state.event is Event.CORRECTED for state in self.states)
+
+
+@dataclass(frozen=True)
+class Seating:
+    """A round's players, hand by hand, with its sheet's `clockwise` and `camera`."""
+
+    order: list[int]
+    clockwise: bool
+    camera: str | None
 
 
 def net_of(sheet: Sheet, rules: HouseRules) -> Chips:
@@ -97,14 +109,16 @@ def recorded_again(db: Connection, game: Game, recorded: Recorded) -> Recorded |
     return twin if twin and not twin.voided else None
 
 
-def last_order(db: Connection, game: Game, clockwise: bool) -> list[int]:
-    """The players, hand by hand, in the last round that lay round a table, or in the last that did not."""
-    row = db.execute(
-        "SELECT net FROM rounds WHERE game = ? AND clockwise = ? AND voided = 0 ORDER BY number DESC LIMIT 1",
-        [game.id, clockwise],
-    ).fetchone()
+def recent_seatings(db: Connection, game: Game) -> list[Seating]:
+    """Those of the last rounds that count, the latest first."""
+    query = "SELECT net, sheet FROM rounds WHERE game = ? AND number > ? AND NOT voided ORDER BY number DESC"
+    rows = db.execute(query, [game.id, game.rounds - _SEATINGS_REMEMBERED]).fetchall()
     with codec.decoding():
-        return list(codec.decode_chips(row["net"])) if row else []
+        sheets = [(net, json.loads(sheet)) for net, sheet in rows]
+        return [
+            Seating(list(codec.decode_chips(net)), sheet["clockwise"], sheet.get("camera"))
+            for net, sheet in sheets
+        ]
 
 
 def record_round(

@@ -15,15 +15,15 @@ from daling.phone.addresses import place
 from daling.phone.live_marks import marks_of
 from daling.phone.routes import body_of, json_object, words_for
 from daling.phone.screens import Screens
-from daling.play.actions import AddPlayer, perform
+from daling.play.actions import AddPlayer, Record, perform
 from daling.play.edits import require
-from daling.play.live import telling
 from daling.play.live.announcer import COUNTDOWNS, TooLateError
-from daling.play.live.recording import RecordAsShown
 from daling.play.live.table import View
 from daling.refusal import RefusalError
 from daling.score.names import names_in
 from daling.server.host import Host
+from daling.views import live as telling
+from daling.views.look import player_colours
 from vision import PhotoError
 
 _LONGEST_FRAME, _LONGEST_TAP = 4_000_000, 2_000
@@ -127,7 +127,7 @@ class LiveRoutes:
             }:
                 require(draft.isalnum())
                 with self._ledger.transaction(write=True) as db:
-                    perform(db, RecordAsShown(draft, revision, game_revision))
+                    perform(db, Record(draft, revision, game_revision))
                 table.announcer.tick()
             case _:
                 raise RefusalError("bad-tap")
@@ -183,6 +183,7 @@ class LiveRoutes:
             "t": words,
             "game": game,
             "names": names_in(game, words),
+            "colours": player_colours(game),
             "status": status,
             "target": telling.game_of(view, words),
             "marks": marks_of(view),

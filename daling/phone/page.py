@@ -10,7 +10,7 @@ from starlette.routing import BaseRoute, Route
 from starlette.templating import Jinja2Templates
 
 from daling.language import LANGUAGES, preferred, words_in
-from daling.views import look
+from daling.views import look, markup
 from vision.internal import limits
 
 _STATIC = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
@@ -39,6 +39,7 @@ def page_routes() -> list[BaseRoute]:
         Route("/table/manifest.json", _manifest),
         Route("/table/icon.png", _icon),
         Route("/table/look.css", _look),
+        Route("/table/card.css", _card),
         Route("/table/{name}", _static),
     ]
 
@@ -60,6 +61,10 @@ def _static(request: Request) -> Response:
 
 def _look(_: Request) -> Response:
     return Response(look.css_variables(), media_type="text/css", headers=_REVALIDATED)
+
+
+def _card(_: Request) -> Response:
+    return Response(markup.CARD_CSS, media_type="text/css", headers=_REVALIDATED)
 
 
 def _manifest(request: Request) -> Response:

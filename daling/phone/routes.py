@@ -9,7 +9,6 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import nullcontext
-from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
@@ -26,9 +25,10 @@ from daling.phone.uploads import spooled_photos
 from daling.refusal import RefusalError
 from daling.score.exports import Subject, export
 from daling.server.host import Host
+from daling.views.samples import SAMPLES
 from vision import PhotoError
 
-SAMPLE = Path(__file__).with_name("static") / "sample.jpg"
+SAMPLE = SAMPLES["absolute"]
 _LONGEST_TAP = 20_000
 _MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl"}
 _UNCACHED = {"cache-control": "no-store"}
@@ -62,8 +62,9 @@ class Routes:
 
     async def _photos(self, request: Request) -> Response:
         query = request.query_params
+        sample = SAMPLES.get(query["sample"], SAMPLE) if "sample" in query else None
         try:
-            async with nullcontext([SAMPLE]) if "sample" in query else spooled_photos(request) as files:
+            async with nullcontext([sample]) if sample else spooled_photos(request) as files:
                 found = await asyncio.wrap_future(self._reader.submit(self._recognise, files))
         except ClientDisconnect:
             return Response(status_code=400)  # The phone will send it again.

@@ -4,53 +4,39 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-from daling import drawing, explain, sheet
-from daling.language import LANGUAGES, Words, signed
+from daling import explain
+from daling.language import LANGUAGES, Words
 from daling.ledger import requests
 from daling.ledger.file import Ledger
 from daling.phone import views
-from daling.phone.addresses import place, spell_slot
+from daling.phone.addresses import place
 from daling.phone.taps import tap_for
 from daling.play.prompts import Matter
 from daling.refusal import RefusalError
 from daling.score import debts, standings, transfers
 from daling.score.names import LONGEST_NAME
 from daling.server.door import Door
-from scorer.rounds import GROUP_SIZES, MOST_PLAYERS
-from scorer.tiles import FACES
+from daling.views import markup
+from daling.views.samples import SAMPLES
+from scorer.rounds import MOST_PLAYERS
 
 
 class Screens:
     def __init__(self, ledger: Ledger, door: Door | None = None) -> None:
         self._ledger = ledger
-        # Autoescaping is what keeps a player's name text.
-        self.templates = Environment(
-            loader=FileSystemLoader(Path(__file__).with_name("templates")),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
-        self.templates.filters.update(signed=signed, addition=explain.addition)
+        self.templates = markup.environment(Path(__file__).with_name("templates"))
+        self.templates.filters.update(addition=explain.addition)
         self.templates.globals.update(
             door=door,
             place=place,
-            drawing=drawing,
-            spell_slot=spell_slot,
             tap_for=tap_for,
             transfers=transfers,
             number_of=debts.number_of,
             title_of=standings.title_of,
-            FACES=FACES,
+            SAMPLES=SAMPLES,
             LANGUAGES=LANGUAGES,
-            GROUP_SIZES=GROUP_SIZES,
             MOST_PLAYERS=MOST_PLAYERS,
             LONGEST_NAME=LONGEST_NAME,
-            InHand=sheet.InHand,
-            Place=sheet.Place,
             Matter=Matter,
         )
 

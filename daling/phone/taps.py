@@ -6,39 +6,47 @@ For an action that leads to no round, "then" may give the address to show next.
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import fields, is_dataclass
+from functools import cache
 from inspect import isabstract
 from sqlite3 import Connection
-from typing import Any, TypeVar, cast
+from typing import Annotated, Any
 
-from daling.ledger.games import Paying, Status, load_game
-from daling.phone.addresses import parse_slot, place, spell_slot
+from pydantic import Field, StrictBool, StrictInt, TypeAdapter
+
+from daling.ledger.games import load_game
+from daling.phone.addresses import place
 from daling.play import actions, edits, intake, lineup
 from daling.play.outcomes import AtDraft, AtRound, Discarded, Outcome
 from daling.refusal import RefusalError
-from daling.sheet import Slot
-from scorer import HouseRules, Tile
+from daling.sheet import parse_slot, spell_slot
+from scorer import HouseRules
 from scorer.rounds import GROUP_SIZES
 from scorer.spelling import parse_tile
 
-T = TypeVar("T")
 Fields = Mapping[str, Any]
 
-_LARGEST_WHOLE = 1 << 53  # that JavaScript holds exactly
-_NAMES = ("name", "person", "into")  # fields that may hold any text, which their action checks
+_Text = Annotated[str, Field(max_length=1000)]  # To measure it, pydantic also makes sure that it is Unicode.
+_TAP = TypeAdapter(dict[_Text, StrictBool | StrictInt | _Text | list[StrictInt | _Text]])
+_LONGEST_CAMERA = 64
 
 
-def answer_tap(db: Connection, tap: Fields) -> str:
+def answer_tap(db: Connection, sent: Fields) -> str:
     """Do what a tap asks, and give the address to show next."""
     try:
-        action, then = _action(tap), _identifier(tap.get("then", ""))
+        tap = _TAP.validate_python(sent)
+        action = _action(tap)
     except (ValueError, TypeError, KeyError):
         raise RefusalError("bad-tap") from None
-    return _address(db, tap, actions.perform(db, action), then)
+    try:
+        return _address(db, tap, actions.perform(db, action), str(tap.get("then", "")))
+    except OverflowError:  # a number that SQLite cannot hold
+        raise RefusalError("bad-tap") from None
 
 
 def take_photos(db: Connection, found: Sequence[intake.Recognised], query: Mapping[str, str]) -> str:
-    outcome = intake.take_in(db, found, query.get("draft", ""), query.get("replaces", ""))
+    camera, casual = query.get("camera", "")[:_LONGEST_CAMERA], "casual" in query or "sample" in query
+    outcome = intake.take_in(db, found, query.get("draft", ""), query.get("replaces", ""), camera, casual)
     return place("draft", id=outcome.draft)
 
 
@@ -48,7 +56,7 @@ def tap_for(edit: Any) -> dict[str, object]:
     for field in fields(edit):
         value = getattr(edit, field.name)
         if value != field.default:
-            tap[field.name] = _SPELLERS[field.type](value) if field.type in _SPELLERS else value
+            tap[field.name] = _SPELLERS[field.name](value) if field.name in _SPELLERS else value
     return tap
 
 
@@ -59,7 +67,7 @@ def _address(db: Connection, tap: Fields, outcome: Outcome, then: str) -> str:
         case AtRound(recorded):
             return place("round", id=recorded)
         case Discarded(drafts, None):
-            return place("play", discarded=",".join(drafts))
+            return place("play", discarded=",".join(drafts)) if drafts else place("play")
         case Discarded(drafts, recorded):
             return place("round", id=recorded, discarded=",".join(drafts))
     if then:
@@ -71,61 +79,36 @@ def _address(db: Connection, tap: Fields, outcome: Outcome, then: str) -> str:
 
 def _action(tap: Fields) -> actions.Action:
     kind = _KINDS[tap["do"]]
+    given = {name: _PARSERS[name](str(value)) if name in _PARSERS else value for name, value in tap.items()}
     if kind is actions.Rename:
-        typed = {key.removeprefix("name-"): name for key, name in tap.items() if key.startswith("name-")}
-        return _made(actions.Rename, tap, names={int(player): _text(name) for player, name in typed.items()})
+        given["names"] = {key.removeprefix("name-"): tap[key] for key in tap if key.startswith("name-")}
     if kind is actions.SetRules:
-        return _made(actions.SetRules, tap, rules=_rules(tap))
-    if kind is actions.MarkPaid and isinstance(tap["chips"], str):  # typed, for a part
-        return _made(actions.MarkPaid, tap, chips=int(tap["chips"]))
-    if kind is actions.NotePayment:
-        numbers = {field: int(_text(tap[field])) for field in ("payer", "payee", "chips")}
-        return _made(actions.NotePayment, tap, **numbers)
-    if issubclass(kind, actions.Action):
-        return _made(kind, tap)
-    return _made(actions.EditDraft, tap, edit=_made(kind, tap))
+        given["rules"] = _rules(tap)
+    made = _parser(kind).validate_python(given)
+    if isinstance(made, actions.Action):
+        return made
+    draft, revision = _parser(tuple[str, int]).validate_python((tap["draft"], tap["revision"]))
+    return actions.EditDraft(draft, revision, made)
 
 
-def _made(kind: type[T], tap: Fields, **given: object) -> T:
-    """An instance of a dataclass, with each field read from the tap according to its type."""
-    for field in fields(cast(Any, kind)):
-        if field.name not in given and (field.name in tap or field.default is MISSING):
-            read = _text if field.name in _NAMES else _READERS[field.type]
-            given[field.name] = read(tap[field.name])
-    return kind(**given)
+@cache
+def _parser(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
 
 
 def _rules(tap: Fields) -> HouseRules:
     try:
-        stakes = tuple(int(_text(tap[f"stake-{size}"])) for size in GROUP_SIZES)
-        return HouseRules(stakes, int(_text(tap["fee"])), tap["tie"])
+        stakes = tuple(int(tap[f"stake-{size}"]) for size in GROUP_SIZES)
+        return HouseRules(stakes, int(tap["fee"]), tap["tie"])
     except ValueError:
         raise RefusalError("bad-rules") from None
-
-
-def _whole(value: object) -> int:
-    if type(value) is not int or abs(value) > _LARGEST_WHOLE:
-        raise TypeError
-    return value
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, str):
-        raise TypeError
-    return value
-
-
-def _identifier(value: Any) -> str:
-    if not _text(value).isprintable():
-        raise ValueError
-    return str(value)
 
 
 def _name(kind: type) -> str:
     return re.sub(r"(?<=.)(?=[A-Z])", "-", kind.__name__).lower()
 
 
-_KINDS: dict[str, type[object]] = {
+_KINDS: dict[str, Any] = {
     _name(kind): kind
     for module in (actions, edits, lineup)
     for kind in vars(module).values()
@@ -133,18 +116,8 @@ _KINDS: dict[str, type[object]] = {
     and issubclass(kind, (actions.Action, edits.SheetEdit, lineup.LineupEdit))
     and is_dataclass(kind)
     and not isabstract(kind)
+    and kind is not actions.EditDraft
 }
-_READERS: dict[object, Callable[[Any], object]] = {
-    int: _whole,
-    int | None: _whole,
-    bool: lambda value: value is True,
-    str: _identifier,
-    tuple[int, ...]: lambda values: tuple(map(_whole, values)),
-    tuple[str, ...]: lambda values: tuple(map(_identifier, values)),
-    Tile: lambda value: parse_tile(_text(value)),
-    Slot: lambda value: parse_slot(_text(value)),
-    Status: Status,
-    Paying: Paying,
-}
-_SPELLERS: dict[object, Callable[[Any], object]] = {Tile: str, Slot: spell_slot}
+_PARSERS: dict[str, Callable[[str], object]] = {"face": parse_tile, "slot": parse_slot}
+_SPELLERS: dict[str, Callable[[Any], str]] = {"face": str, "slot": spell_slot}
 _SCREEN_AFTER = {"new-game": "play", "recover": "play", "reopen": "score", "delete-game": "more"}

@@ -5,11 +5,12 @@ A doubt is cleared only by the edit that answers it, never because the round has
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from math import dist
 from typing import TypeVar
 
 from daling.play.splits import group_beside
 from daling.refusal import RefusalError
-from daling.sheet import Hand, Piece, Place, Sheet, Slot, unused_id
+from daling.sheet import Hand, Piece, Place, Sheet, Slot, Spot, Whereabouts, unused_id
 from scorer import Tile
 from scorer.rounds import HAND_SIZE, MOST_PLAYERS, TABLE_SIZE, is_hand
 
@@ -17,6 +18,8 @@ T = TypeVar("T")
 
 # The doubt on a tile that a person has pointed at.
 POINTED_AT = "pointed-at"
+# In tile lengths from a hand's middle. Its own groups lie nearer, and the next player's farther.
+_HAND_REACH = 2.2
 
 
 class SheetEdit(ABC):
@@ -172,8 +175,17 @@ class ChooseTable(SheetEdit):
 
 @dataclass(frozen=True)
 class AddHand(SheetEdit):
+    """With a `spot`, it is the hand that was left out there."""
+
+    spot: int | None = None
+
     def apply(self, sheet: Sheet) -> None:
         require(len(sheet.hands) < MOST_PLAYERS)
+        if self.spot is not None:
+            spot = _spot(sheet, self.spot)
+            sheet.spots.remove(spot)
+            if spot.point:
+                clear_spots_near(sheet, Whereabouts(spot.photo, spot.point))
         _new_hand(sheet)
 
 
@@ -214,7 +226,7 @@ class Checked(SheetEdit):
     spot: int
 
     def apply(self, sheet: Sheet) -> None:
-        sheet.spots.remove(existing(next((spot for spot in sheet.spots if spot.id == self.spot), None)))
+        sheet.spots.remove(_spot(sheet, self.spot))
 
 
 @dataclass(frozen=True)
@@ -228,13 +240,29 @@ class NewRound(SheetEdit):
 
 
 @dataclass(frozen=True)
+class KeepPhoto(SheetEdit):
+    """It should be retaken, but a person would rather answer its questions."""
+
+    photo: str
+
+    def apply(self, sheet: Sheet) -> None:
+        photo = existing(sheet.find_photo(self.photo))
+        require(photo.width > 0)
+        photo.fault = None
+
+
+@dataclass(frozen=True)
 class RemovePhoto(SheetEdit):
-    """What was read in it goes too, with any tile that was tapped in to complete that."""
+    """What was read in it goes too, with any close-up or tapped-in tile that completed that."""
 
     photo: str
 
     def apply(self, sheet: Sheet) -> None:
         sheet.photos.remove(existing(sheet.find_photo(self.photo)))
+        close_ups = [hand for hand in sheet.hands if hand.lay and hand.lay.photo == self.photo]
+        for close_up in _photos_of([piece for hand in close_ups for piece in hand.pieces]):
+            if sheet.find_photo(close_up):
+                RemovePhoto(close_up).apply(sheet)
         sheet.spots = [spot for spot in sheet.spots if spot.photo != self.photo]
         sheet.table_again = [piece for piece in sheet.table_again if piece.photo != self.photo]
         sheet.hands = [hand for hand in sheet.hands if _photos_of(hand.pieces) != {self.photo}]
@@ -272,6 +300,18 @@ def doubt_holder(sheet: Sheet, slot: Slot) -> None:
         sheet.table_unsure = True
 
 
+def clear_spots_near(sheet: Sheet, hand: Whereabouts) -> None:
+    """A faint hand makes a spot for each of its groups, and one answer is for them all."""
+    seen = [piece.corners for piece in sheet.pieces if piece.photo == hand.photo]
+    lengths = sorted(max(dist(one, two), dist(two, three)) for one, two, three, _ in seen)
+    reach = _HAND_REACH * lengths[len(lengths) // 2] if lengths else 0
+    sheet.spots = [
+        spot
+        for spot in sheet.spots
+        if not (spot.photo == hand.photo and spot.point and dist(spot.point, hand.point) <= reach)
+    ]
+
+
 def require(condition: bool) -> None:
     if not condition:
         raise RefusalError("bad-tap")
@@ -288,11 +328,17 @@ def _take_out(sheet: Sheet, piece: Piece) -> None:
     sheet.at(slot).remove(piece)
     if piece.photo:  # The groups were read with it among them, so they may be wrong too.
         doubt_holder(sheet, slot)
+        if (hand := sheet.hand_at(slot)) and not hand.pieces:
+            sheet.hands.remove(hand)
+
+
+def _spot(sheet: Sheet, spot_id: int) -> Spot:
+    return existing(next((spot for spot in sheet.spots if spot.id == spot_id), None))
 
 
 def _new_hand(sheet: Sheet) -> Hand:
     sheet.hands.append(Hand(unused_id(sheet.hands)))
-    sheet.clockwise = False  # nothing says where this hand lay
+    sheet.clockwise, sheet.camera = False, None  # nothing says where this hand lay
     return sheet.hands[-1]
 
 

@@ -13,7 +13,7 @@ import cv2
 from PIL import Image
 
 from daling.ledger import drafts, games, large_photos, requests
-from daling.play import edits
+from daling.play import close_ups, edits, retakes
 from daling.play.outcomes import AtDraft
 from daling.sheet import Hand, Piece, Point, Sheet, Snapshot, Spot, faces, unused_id
 from scorer.rounds import GROUP_SIZES, TABLE_SIZE, is_hand
@@ -33,6 +33,7 @@ from vision.internal import (
 
 _COPY_SIDE = 1100
 _COPY_QUALITY = 75
+_CASUAL_DRAFTS_KEPT = 12  # enough for every screen in the room to keep the one that it shows
 
 _ABOUT_A_FACE = ("unsure-face", "colour-clash", "extra-copy", "covered-tile", "cut-tile", "glare")
 # A person may know the face of such a tile, but the photo does not show it.
@@ -110,30 +111,43 @@ def _shrunk(pixels: Array) -> Array:
     return cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
 
 
-def take_in(db: Connection, found: Sequence[Recognised], draft: str = "", replaces: str = "") -> AtDraft:
-    """Begin a draft, or add to one, perhaps in place of one of its photos.
+def take_in(
+    db: Connection,
+    found: Sequence[Recognised],
+    draft: str = "",
+    replaces: str = "",
+    camera: str = "",
+    casual: bool = False,
+) -> AtDraft:
+    """Begin a draft, or add to one, perhaps in place of a photo, or as a close-up that `close_ups` names.
 
     If that draft has gone meanwhile, the photos begin a new one, and so are never thrown away.
     """
     existing = drafts.find_draft(db, draft)
     edits.require(not (existing and existing.corrects))
-    sheet = existing.sheet if existing else Sheet()
+    sheet = existing.sheet if existing else Sheet(casual=casual)
+    subject = close_ups.subject_named(sheet, replaces)
     position = len(sheet.photos)
     if old := sheet.find_photo(replaces):
         position = sheet.photos.index(old)
         edits.RemovePhoto(old.id).apply(sheet)
     limits.check_photo_count(len(sheet.photos) + len(found))
 
-    sheet.hands = [hand for hand in sheet.hands if hand.pieces]
+    sheet.hands = [hand for hand in sheet.hands if hand.pieces or hand is subject]
     snapshots = [replace(one.snapshot, id=token_hex(8)) for one in found]
     sheet.photos[position:position] = snapshots
     for snapshot, one in zip(snapshots, found, strict=True):
-        if one.reading and one.reading.tiles:
-            _add_reading(sheet, snapshot.id, one, one.reading)
+        if subject:
+            _add_close_up(sheet, snapshot, one, subject)
+            subject = None
+        elif one.reading and one.reading.tiles:
+            _add_photo(sheet, snapshot, one, one.reading, camera)
     edits.tidy(sheet)
 
     if existing:
         drafts.save_draft(db, existing)
+    else:
+        _close_outdated_drafts(db, sheet)
     saved = existing or drafts.begin_draft(db, games.load_game(db), sheet)
     for snapshot, one in zip(snapshots, found, strict=True):
         if one.jpeg:
@@ -144,6 +158,35 @@ def take_in(db: Connection, found: Sequence[Recognised], draft: str = "", replac
     return AtDraft(saved.id)
 
 
+def _close_outdated_drafts(db: Connection, new: Sheet) -> None:
+    if new.casual:
+        outdated = drafts.casual_drafts(db)[_CASUAL_DRAFTS_KEPT - 1 :]
+    else:  # The pair is often photographed alone first, to show the target.
+        alone = [one for one in drafts.open_drafts(db) if one.sheet.pieces == one.sheet.table != []]
+        photographed = [one for one in alone if one.sheet.photos and not (one.corrects or one.reenters)]
+        outdated = [one for one in photographed if sorted(faces(one.sheet.table)) == sorted(faces(new.table))]
+    for draft in outdated:
+        drafts.close_draft(db, draft.id)
+
+
+def _add_close_up(sheet: Sheet, snapshot: Snapshot, found: Recognised, subject: Hand | Spot) -> None:
+    seen = Sheet()
+    if found.reading:
+        _add_reading(seen, snapshot.id, found, found.reading, sheet.unused_piece_id())
+    close_ups.put_in(sheet, subject, seen.hands)
+
+
+def _add_photo(sheet: Sheet, snapshot: Snapshot, found: Recognised, reading: Reading, camera: str) -> None:
+    earlier = len(sheet.hands)
+    _add_reading(sheet, snapshot.id, found, reading, sheet.unused_piece_id())
+    if reading.hands:
+        sheet.clockwise, sheet.camera = (False, None) if earlier else (reading.clockwise, camera)
+    if any(doubt.code == "not-a-round" for doubt in reading.doubts):
+        snapshot.fault = "not-a-round"
+    else:
+        snapshot.fault = retakes.cause_to_cure(sheet.hands[earlier:], found.matters)
+
+
 def _large_photo(found: Recognised, reading: Reading) -> large_photos.LargePhoto:
     places = [doubt for doubt in found.doubts if not doubt.tiles and doubt.code not in _ABOUT_THE_WHOLE]
     hidden = [number for doubt in found.doubts if doubt.code in _PARTLY_HIDDEN for number in doubt.tiles]
@@ -151,14 +194,12 @@ def _large_photo(found: Recognised, reading: Reading) -> large_photos.LargePhoto
     return large_photos.LargePhoto(found.large, len(reading.tiles) + len(places), covered)
 
 
-def _add_reading(sheet: Sheet, photo: str, found: Recognised, reading: Reading) -> None:
+def _add_reading(sheet: Sheet, photo: str, found: Recognised, reading: Reading, first_id: int) -> None:
     on_copy = found.on_copy
     pieces = [
         Piece(number, seen.tile, photo, tuple(map(on_copy, seen.corners)), (seen.tile, *seen.alternatives))
-        for number, seen in enumerate(reading.tiles, sheet.unused_piece_id())
+        for number, seen in enumerate(reading.tiles, first_id)
     ]
-    if reading.hands:
-        sheet.clockwise = reading.clockwise and not sheet.hands
     for seen_groups in reading.hands:
         groups = [[pieces[number] for number in group] for group in seen_groups]
         empty: list[list[Piece]] = [[] for _ in GROUP_SIZES[len(groups) :]]

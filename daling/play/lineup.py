@@ -20,16 +20,30 @@ class LineupEdit(ABC):
 
 @dataclass(frozen=True)
 class Give(LineupEdit):
-    """Name a hand's owner. If another hand was said to be theirs, that one is open again."""
+    """Name a hand's owner. If everyone has a seat, the two swap. Otherwise their other hand is open again."""
 
     hand: int
     player: int
 
     def apply(self, db: Connection, review: Review) -> Draft:
         require(self.player in review.lineup + review.outsiders)
+        hand = existing(review.sheet.find_hand(self.hand))
         if self.player not in review.lineup:
             review.sheet.attendance[self.player] = Attendance.JOINED
+        elif review.is_seated:
+            swap = {self.player: review.owner_of(hand), review.owner_of(hand): self.player}
+            _seat(review.sheet, [swap.get(owner, owner) for owner in review.owners])
         _give(review.sheet, self.hand, self.player)
+        return review.draft
+
+
+@dataclass(frozen=True)
+class TurnNames(LineupEdit):
+    """Every name moves on to the next hand."""
+
+    def apply(self, db: Connection, review: Review) -> Draft:
+        require(review.is_seated)
+        _seat(review.sheet, [review.owners[-1], *review.owners[:-1]])
         return review.draft
 
 
@@ -132,6 +146,12 @@ class KeepRules(LineupEdit):
 class TakeNewRules(LineupEdit):
     def apply(self, db: Connection, review: Review) -> Draft:
         return replace(review.draft, rules=review.game.rules, declined_rules=None)
+
+
+def _seat(sheet: Sheet, owners: list[int | None]) -> None:
+    for hand, owner in zip(sheet.hands, owners, strict=True):
+        if hand.confirmed_owner != owner:
+            hand.owner, hand.guessed = owner, True
 
 
 def _give(sheet: Sheet, hand_id: int, player: int) -> None:

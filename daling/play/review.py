@@ -1,6 +1,6 @@
 """A draft held against its game: who is playing, whose the hands are, and what it would pay."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from sqlite3 import Connection
 from typing import Self
@@ -9,9 +9,9 @@ from daling.ledger import set_aside
 from daling.ledger.codec import Chips
 from daling.ledger.drafts import Draft, can_undo
 from daling.ledger.games import Game, load_game
-from daling.ledger.rounds import Recorded, last_order, load_round, same_deal, similar_deal
+from daling.ledger.rounds import Recorded, Seating, load_round, recent_seatings, same_deal, similar_deal
 from daling.ledger.set_aside import SetAside
-from daling.play.seating import guess_owners
+from daling.play.seating import Unknown, expected_order, guess_owners
 from daling.score.regulars import not_in
 from daling.sheet import Attendance, Hand, Sheet
 from scorer import HouseRules, Settlement, settle
@@ -25,29 +25,25 @@ class Review:
     corrects: Recorded | None
     reenters: SetAside | None  # a damaged round, whose place it takes
     twin: Recorded | None  # a recorded round with the same tiles, or nearly
-    last_order: list[int]
+    seatings: list[Seating]
     can_undo: bool
     regulars: list[str]  # people from other games, who could join this one
 
     @classmethod
     def of(cls, db: Connection, draft: Draft) -> Self:
         game, sheet = load_game(db, draft.game), draft.sheet
+        if sheet.casual:  # It borrows the house rules, and nothing else.
+            nobodys = replace(game, members=[], rounds=0, rules=draft.rules)
+            return cls(draft, nobodys, nobodys, None, None, None, [], can_undo(db, draft), [])
         corrects = load_round(db, draft.corrects) if draft.corrects else None
         reenters = set_aside.load(db, draft.reenters) if draft.reenters else None
         same_tiles = corrects and corrects.sheet.fingerprint() == sheet.fingerprint()
         twin = None if same_tiles else same_deal(db, game, sheet)
         if not corrects and not reenters and (not twin or twin.voided):
             twin = similar_deal(db, game, sheet) or twin
-        seated = [hand.owner for hand in sheet.hands if hand.owner is not None]
-        if corrects:
-            order = list(corrects.net)
-        elif sheet.hands and len(seated) == len(sheet.hands):  # A camera knows the seats.
-            order = seated
-        else:
-            order = last_order(db, game, sheet.clockwise) or last_order(db, game, not sheet.clockwise)
-        current = load_game(db)
+        current, seatings = load_game(db), recent_seatings(db, game)
         return cls(
-            draft, game, current, corrects, reenters, twin, order, can_undo(db, draft), not_in(db, game)
+            draft, game, current, corrects, reenters, twin, seatings, can_undo(db, draft), not_in(db, game)
         )
 
     @property
@@ -95,12 +91,43 @@ class Review:
         return [member.id for member in self.game.members if member.id not in self.lineup]
 
     @cached_property
+    def _expected_order(self) -> tuple[list[int], Unknown]:
+        sheet = self.sheet
+        named = [hand.owner for hand in sheet.hands if hand.owner is not None]
+        if len(named) == len(sheet.hands):  # by a recorded round, the live view, or a turn or a swap
+            return named, Unknown.TAKERS if sheet.camera is None else Unknown.NOTHING
+        if self.corrects:
+            return list(self.corrects.net), Unknown.TAKERS
+        return expected_order(sheet, self.lineup, self.seatings)
+
+    @property
+    def unknown(self) -> Unknown:
+        return self._expected_order[1]
+
+    @cached_property
     def owners(self) -> list[int | None]:
-        """For each hand, its confirmed owner, or else a guess. Only a camera stores guesses in a draft."""
+        """For each hand, its confirmed owner, or else the one whom the seating suggests."""
         confirmed = [hand.confirmed_owner for hand in self.sheet.hands]
-        # A correction's hands are those of its round, so there is no other seat to have seen them from.
-        clockwise = self.sheet.clockwise and not self.corrects
-        return guess_owners(confirmed, self.lineup, self.last_order, clockwise)
+        any_turn = self.sheet.clockwise and self.unknown in (Unknown.TURN, Unknown.SEATS)
+        return guess_owners(confirmed, self.lineup, self._expected_order[0], any_turn)
+
+    @property
+    def hand_to_ask_about(self) -> Hand | None:
+        """The next whose owner must be asked for, before Record can be left to confirm the takers."""
+        guessed = [hand for hand in self.sheet.hands if self.is_guessed(hand)]
+        if self.unknown is Unknown.SEATS:
+            asked = guessed
+        elif self.unknown is Unknown.TURN and len(guessed) == len(self.sheet.hands):
+            asked = self.unconfirmed_takers + guessed
+        else:
+            asked = self.unconfirmed_takers if self.unknown is Unknown.TAKERS else []
+        return asked[0] if asked else None
+
+    @property
+    def is_seated(self) -> bool:
+        """Whether every hand has the name of the player at whose seat it lies."""
+        in_order = self.unknown is not Unknown.TAKERS and not self.anonymous
+        return in_order and None not in self.owners and not self.hand_to_ask_about
 
     def owner_of(self, hand: Hand) -> int | None:
         return self.owners[self.sheet.hands.index(hand)]

@@ -59,6 +59,7 @@ PLAYER_COLOURS = (
     *("#56b4e9", "#e58fc0", "#f2a03d", "#6fd6a8", "#f0e442", "#b3a2f7"),
     *("#ff8a75", "#a9cf54", "#5fd4de", "#d2b48c", "#c5ccd6", "#f7c6d4"),
 )
+NOBODYS_COLOUR = "#dfe3e0"  # for a hand whose owner is not known
 ON_PLAYER = "#12201b"  # text on any of them
 
 

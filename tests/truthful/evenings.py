@@ -2,18 +2,28 @@
 
 import random
 from collections import Counter
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 
 from daling.ledger import drafts, games, rounds
 from daling.play import actions, intake
 from daling.play.review import Review
+from daling.refusal import RefusalError
 from scorer import settle
 from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS
+from tests.truthful import scenes
 from tests.truthful.player import Player, PressRecord, Send, StuckError
-from tests.truthful.scenes import SPOILED, scene_of
+from tests.truthful.scenes import SPOILED
 
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus"]
-ABOUT_PEOPLE = ["swapped seats", "someone joins", "someone leaves", "someone takes a leaver's seat"]
+ABOUT_PEOPLE = [
+    "another phone",
+    "swapped seats",
+    "someone joins",
+    "someone leaves",
+    "someone takes a leaver's seat",
+]
 KINDS = ["clean", *SPOILED, "photo by photo", "mirrored photo", *ABOUT_PEOPLE]
 # An evening has each kind once, and more of the usual round and of the mend with the most cases.
 EVENING = KINDS + ["clean"] * 3 + ["hidden tile"] * 7
@@ -28,6 +38,8 @@ class Plan:
     seating: tuple[str, ...]
     begins_an_evening: bool
     named: bool  # whether the evening's players are named before its first round, or after
+    evening: int = 0
+    photographer: str = ""  # who takes the photos, with their own phone, from their own seat
 
 
 @dataclass(frozen=True)
@@ -48,10 +60,12 @@ def plans(seed, count, evening=EVENING):
                 chance.shuffle(kinds)
             # Three or four, so that there is room for one to join and one to leave, in either order.
             seating = chance.sample(NAMES, chance.randint(FEWEST_PLAYERS + 1, MOST_PLAYERS - 1))
-            named = evening_number % 2 == 0
+            named, host = evening_number % 2 == 0, seating[0]
         kind = kinds[place]
         seating = _moved(seating, kind, chance)
-        yield Plan((seed, number), kind, turns[kind], tuple(seating), not place, named)
+        host = host if host in seating else chance.choice(seating)
+        by = chance.choice([name for name in seating if name != host]) if kind == "another phone" else host
+        yield Plan((seed, number), kind, turns[kind], tuple(seating), not place, named, evening_number, by)
         turns[kind] += 1
 
 
@@ -70,20 +84,22 @@ def _moved(seating, kind, chance):
     return seating
 
 
-def scene_for(plan):
-    return scene_of(plan.seed, plan.kind, len(plan.seating), plan.turn)
+def scene_for(plan, kept=lambda take, *details: take(*details)):
+    """`kept` may remember what each of the renderer's calls gave."""
+    close_up, retake = partial(kept, scenes.close_up, plan), partial(kept, scenes.retake, plan)
+    return replace(kept(scenes.first_photos, plan), close_up=close_up, retake=retake)
 
 
 class Page:
     """Does what a player taps, straight through `play`."""
 
     def __init__(self, ledger, recognise=intake.recognise):
-        self.ledger, self.recognise = ledger, recognise
+        self.ledger, self.recognise, self.camera = ledger, recognise, ""
 
     def send(self, shots, draft="", replaces=""):
         found = self.recognise([shot.jpeg for shot in shots])
         with self.ledger.transaction(write=True) as db:
-            return intake.take_in(db, found, draft, replaces).draft
+            return intake.take_in(db, found, draft, replaces, self.camera).draft
 
     def tap(self, draft, edit):
         with self.ledger.transaction(write=True) as db:
@@ -98,6 +114,8 @@ def play(page, plan, scene):
     if plan.begins_an_evening:
         _begin_evening(page.ledger, plan.seating if plan.named else ())
     player, taps = Player(scene, plan.seating), 0
+    # A mirrored photo comes from the front camera of some other device.
+    page.camera = "mirror" if plan.kind == "mirrored photo" else plan.photographer
     draft = page.send(player.first_shots)
     try:
         for _ in range(MOST_MOVES):
@@ -109,7 +127,8 @@ def play(page, plan, scene):
                 page.record(review)
                 return _judged(page.ledger, plan, scene, player, taps)
             if isinstance(move, Send):
-                page.send(move.shots, draft, move.replaces)
+                with suppress(RefusalError):  # A close-up in which no hand was read changes nothing.
+                    page.send(move.shots, draft, move.replaces)
             else:
                 page.tap(review.draft, move.edit)
         raise StuckError("The questions never end.")

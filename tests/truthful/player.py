@@ -2,13 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from operator import eq
 
 import numpy as np
 
 from daling.language import words_in
-from daling.play import edits, lineup
-from daling.play.prompts import Answer, Matter, next_prompt, who_is_playing
-from daling.sheet import Place
+from daling.play import close_ups, edits, lineup
+from daling.play.prompts import Answer, Matter, next_prompt, who_is_playing, whose_hand
+from daling.sheet import Hand, Place
 from tests.truthful.scenes import real_tiles
 from vision.training.render.layouts import TABLE
 
@@ -41,6 +42,7 @@ class Player:
     def __init__(self, scene, seating):
         self.seating = seating  # the names of those who play, by seat
         self.first_shots, *self.batches = scene.batches
+        self.scene, self.tried = scene, set()  # a photo that did not help is not taken again
         played = scene.round
         holdings = [(TABLE, len(played.table), tile) for tile in played.table]
         for seat, player in enumerate(played.players):
@@ -54,7 +56,8 @@ class Player:
         new_photos = [photo.id for photo in self.sheet.photos if photo.id not in self.shots]
         self.shots |= zip(new_photos, self.sent, strict=False)
         self.prompt = next_prompt(review, WORDS)
-        move = getattr(self, f"on_{self.prompt.matter.name.lower()}" if self.prompt else "on_ready")()
+        answer = getattr(self, f"on_{self.prompt.matter.name.lower()}" if self.prompt else "on_ready")
+        move = self.take_a_close_up() or answer()
         if isinstance(move, Send):
             self.sent = move.shots
         return move
@@ -151,7 +154,36 @@ class Player:
         self.tapped_in[self.sheet.unused_piece_id()] = real
         return self.tap(lambda answer: getattr(answer.edit, "face", None) == real.tile, prompt)
 
+    def take_a_close_up(self):
+        """If that is the first offer, and there is a hand to take it of."""
+        offer = self.prompt and self.prompt.first_offer
+        subject = offer and self.scene.close_up and close_ups.subject_named(self.sheet, offer.replaces)
+        if isinstance(subject, Hand):
+            seat = self.seat_of(subject) if self.is_a_hand(subject) else None
+        else:
+            seat = self.seat_left_out_at(subject) if subject else None
+        if seat is None or seat in self.tried:
+            return None
+        self.tried.add(seat)
+        return Send([self.scene.close_up(seat)], offer.replaces)
+
+    def seat_left_out_at(self, spot):
+        """Whose hand lies nearest to the marked spot, if the round lacks it."""
+        shot = self.shots[spot.photo]
+        point = np.array(spot.point or (0, 0)) * shot.width / self.sheet.find_photo(spot.photo).width
+        away = {real: np.linalg.norm(one.mean(axis=0) - point) for real, one in shot.outlines.items()}
+        seat = min(away, key=away.get).seat
+        return seat if seat in self.seats_left_out() else None
+
     # One answer for each matter
+
+    def on_many_doubts(self):
+        if self.scene.retake and len(self.sheet.photos) == 1 and "retake" not in self.tried:
+            self.tried = {"retake"}
+            return Send([self.scene.retake()], self.prompt.photo.id)
+        return self.tap(edits.KeepPhoto(self.prompt.photo.id))
+
+    on_other_games_photo = on_many_doubts
 
     def on_bad_photo(self):
         shot = self.shots[self.prompt.photo.id]
@@ -228,7 +260,7 @@ class Player:
         spot = self.sheet.spots[0]
         in_the_photo = {real.seat for real in self.shots[spot.photo].outlines}
         if in_the_photo & set(self.seats_left_out()):
-            return self.tap(edits.AddHand())
+            return self.tap(edits.AddHand(spot.id))
         return self.tap(edits.Checked(spot.id))
 
     def on_hand_count(self):
@@ -239,8 +271,17 @@ class Player:
             if not self.is_a_hand(hand) and edits.RemoveHand(hand.id) in offered:
                 return self.tap(edits.RemoveHand(hand.id))
         if self.seats_left_out() and edits.AddHand() in offered:
-            return Send(self.batches.pop(0)) if self.batches else self.tap(edits.AddHand())
+            return self.next_photo() or self.tap(edits.AddHand())
         return self.mend_the_lineup(self.prompt)
+
+    def next_photo(self):
+        if self.batches:
+            return Send(self.batches.pop(0))
+        seat = self.seats_left_out()[0]
+        if not (self.prompt.first_offer and self.scene.close_up) or seat in self.tried:
+            return None
+        self.tried.add(seat)
+        return Send([self.scene.close_up(seat)])
 
     def mend_the_lineup(self, prompt):
         playing = {name: self.player_named(name) for name in self.seating}
@@ -264,20 +305,37 @@ class Player:
         return self.tap(edits.NewRound(self.review.twin.id))
 
     def on_owner(self):
-        hand = self.hand_asked_about()
+        return self.name_the_owner(self.hand_asked_about(), self.prompt)
+
+    def name_the_owner(self, hand, prompt):
         name = self.seating[self.seat_of(hand)]
         if player := self.player_named(name):
-            return self.tap(lineup.Give(hand.id, player))
-        move = self.tap(lineup.AddNewcomer(hand=hand.id))
+            return self.tap(lineup.Give(hand.id, player), prompt)
+        move = self.tap(lineup.AddNewcomer(hand=hand.id), prompt)
         return replace(move, edit=replace(move.edit, name=name))
 
     def on_ready(self):
-        """Record stands beside who is playing, or says for how many, and the player reads that."""
-        if self.review.anonymous:
+        """The player reads on the card who is playing, and each taker's name. They check no other name."""
+        review = self.review
+        if review.anonymous:
             if len(self.sheet.hands) >= len(self.seating):
                 return PressRecord()
-            return Send(self.batches.pop(0)) if self.batches else Tap(edits.AddHand())
-        if set(self.review.lineup) == set(map(self.player_named, self.seating)):
+            return Send(self.batches.pop(0), taps=2) if self.batches else Tap(edits.AddHand(), 2)
+        if set(review.lineup) != set(map(self.player_named, self.seating)):
+            move = self.mend_the_lineup(who_is_playing(review, WORDS))
+            return replace(move, taps=move.taps + 2)  # Change, and Who is playing
+        owners = [self.player_named(self.seating[self.seat_of(hand)]) for hand in self.sheet.hands]
+        takers = [seat for seat in review.settlement.takers if seat is not None]
+        misnamed = [seat for seat in takers if review.owners[seat] != owners[seat]]
+        if not misnamed:
             return PressRecord()
-        move = self.mend_the_lineup(who_is_playing(self.review, WORDS))
-        return replace(move, taps=move.taps + 1)
+        if review.is_seated and self.is_better_turned(owners):
+            return Tap(lineup.TurnNames())
+        hand = self.sheet.hands[misnamed[0]]
+        move = self.name_the_owner(hand, whose_hand(review, hand, WORDS))
+        return replace(move, taps=move.taps + 1)  # the name on the card
+
+    def is_better_turned(self, owners):
+        shown = self.review.owners
+        right = [sum(map(eq, shown[turn:] + shown[:turn], owners)) for turn in range(len(shown))]
+        return max(right) > max(right[0], len(shown) / 2)

@@ -1,6 +1,7 @@
 """Rendered rounds, each spoiled in one way, with the truth about every tile in their photos."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from typing import NamedTuple
@@ -12,6 +13,9 @@ from scorer import Round, Tile
 from vision.training.render import spoils
 from vision.training.render.layouts import TABLE, shifted
 from vision.training.render.rounds import Conditions, Table
+from vision.training.render.stage import Camera
+
+_LEANING = np.radians(15)  # how far to either side of their own hand a player may hold the phone
 
 
 class RealTile(NamedTuple):
@@ -33,6 +37,9 @@ class Shot:
 class Scene:
     round: Round
     batches: list[list[Shot]]  # the first is sent unasked, and each later one when the page wants more
+    # Each takes one more photo, once whatever was in the way has been moved: of a seat's hand, or of all.
+    close_up: Callable[[int], Shot] | None = None
+    retake: Callable[[], Shot] | None = None
 
 
 def real_tiles(holdings):
@@ -48,7 +55,17 @@ class WatchedTable(Table):
 
     def __init__(self, *arguments):
         super().__init__(*arguments)
-        self.shots = []
+        self.shots, self.heading = [], None
+
+    def stand_behind(self, seat):
+        """Photos are then taken from about that player's chair."""
+        hand = np.mean([one.centre for one in self.placed if one.seat == seat], axis=0)
+        headings = np.radians(np.arange(0, 360, 5))
+        lowest = max(headings, key=lambda one: Camera((1, 1), 1, 100, 0, one).project(hand[None])[0, 1])
+        self.heading = lowest + self.rng.uniform(-_LEANING, _LEANING)
+
+    def aim(self, subject=None, heading=None):
+        return super().aim(subject, self.heading if heading is None else heading)
 
     def photograph(self, camera=None, slabs=None):
         camera = camera or self.aim()
@@ -134,13 +151,38 @@ SPOILED = {
 _OTHERS = {"photo by photo": _photo_by_photo, "mirrored photo": _mirrored}
 
 
-def scene_of(seed, kind, players, turn):
-    """`turn` counts the earlier rounds of this kind. A kind that is about people gets one plain photo."""
-    rng = np.random.default_rng(seed)
-    conditions = replace(Conditions.random(rng), players=players)
-    if kind in ("mirrored photo", "swapped seats"):
+def _table_of(plan):
+    """An evening keeps its tiles, table and way of laying them. Light and tilt differ from round to round."""
+    rng, players = np.random.default_rng(plan.seed), len(plan.seating)
+    evening = Conditions.random(np.random.default_rng((plan.seed[0], plan.evening, 0)))
+    conditions = replace(evening, players=players, light=Conditions.random(rng).light)
+    conditions = replace(conditions, tilt=max(evening.tilt + rng.uniform(-5, 5), 0))
+    if plan.kind == "mirrored photo":
         conditions = replace(conditions, layout="seated")
-    if kind in ("bad photo among several", "photo by photo"):  # taken from near by, so not from a chair
-        conditions = Conditions(players, conditions.material, "lines", conditions.light, conditions.tilt / 2)
+    if plan.kind in ("bad photo among several", "photo by photo"):
+        conditions = _from_near_by(conditions)
     table = WatchedTable(rng, conditions)
-    return Scene(table.round, (SPOILED | _OTHERS).get(kind, _whole)(table, turn))
+    if conditions.layout != "lines":
+        table.stand_behind(plan.seating.index(plan.photographer))
+    return table
+
+
+def _from_near_by(conditions):
+    return Conditions(conditions.players, conditions.material, "lines", conditions.light, conditions.tilt / 2)
+
+
+def first_photos(plan):
+    """A kind that is about people gets one plain photo."""
+    table = _table_of(plan)
+    return Scene(table.round, (SPOILED | _OTHERS).get(plan.kind, _whole)(table, plan.turn))
+
+
+def retake(plan):
+    [[shot]] = _whole(_table_of(plan), 0)
+    return shot
+
+
+def close_up(plan, seat):
+    table = _table_of(plan)
+    table.conditions, table.has_stakes = _from_near_by(table.conditions), False
+    return table.shot_of(seat)

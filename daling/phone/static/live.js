@@ -122,7 +122,7 @@ function announce() {
   if (!("speech" in state)) return;
   if (state.speech && announced !== undefined && state.speech.id !== announced) {
     sayAloud(state.speech.lines);
-    document.querySelector("#payout").scrollIntoView({ block: "nearest" });
+    document.querySelector("[data-part=result]").scrollIntoView({ block: "nearest" });
   }
   announced = state.speech?.id ?? announced ?? null;
 }

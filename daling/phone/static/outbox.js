@@ -73,10 +73,16 @@ export class Outbox {
   }
 }
 
+// The laptop remembers from whose seat each phone photographs the table.
+function cameraId() {
+  if (!localStorage.getItem("daling-camera")) localStorage.setItem("daling-camera", crypto.getRandomValues(new Uint32Array(1)));
+  return localStorage.getItem("daling-camera");
+}
+
 function send({ id, at, language, tap, typed, photos, query }) {
   const common = new URLSearchParams({ request: id, at, language });
   if (tap) return ask("tap", common, { body: JSON.stringify({ ...typed, ...tap }), timeout: TAP_TIMEOUT_MS });
   const form = new FormData();
   for (const bytes of photos) form.append("photo", new Blob([bytes]));
-  return ask("photos", `${common}&${query}`, { body: form, timeout: UPLOAD_TIMEOUT_MS });
+  return ask("photos", `${common}&camera=${cameraId()}&${query}`, { body: form, timeout: UPLOAD_TIMEOUT_MS });
 }

@@ -20,7 +20,7 @@ async function upload(files, query) {
 
 function follow(link) {
   // A panel takes one step of the history, however long one stays in it, so Back closes it.
-  moveTo(link.hash.slice(1), { replace: Boolean(dialog()) });
+  moveTo(link.getAttribute("href").slice(1), { replace: Boolean(dialog()) });
   travel({});
 }
 
@@ -35,7 +35,7 @@ function press(button) {
     submit({ tap: tapOf(button), repeats: "repeat" in wants, toTop: "top" in wants, opensCamera: "pick" in wants });
   }
   if (wants.fill) fillAndSave(button.form, JSON.parse(wants.fill));
-  if ("sample" in wants) submit({ photos: [], query: "sample=1" });
+  if ("sample" in wants) submit({ photos: [], query: `sample=${wants.sample}` });
   if (wants.language) chooseLanguage(wants.language);
   if (wants.pick) {
     saveTyping();

@@ -1,6 +1,6 @@
 """Beginning, checking, recording and changing a round."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from daling.language import words_in
@@ -40,11 +40,14 @@ class EditDraft(Action):
     def run(self, db: Connection) -> Outcome:
         draft = _draft(db, self.draft, self.revision)
         if isinstance(self.edit, LineupEdit):
+            require(not draft.sheet.casual)
             draft = self.edit.apply(db, Review.of(db, draft))
         else:
             require(not (draft.corrects and isinstance(self.edit, RemovePhoto)))
             self.edit.apply(draft.sheet)
             tidy(draft.sheet)
+            if isinstance(self.edit, RemovePhoto) and not (draft.sheet.photos or draft.sheet.pieces):
+                return Discard(self.draft, self.revision).run(db)
         drafts.save_draft(db, draft)
         return AtDraft(draft.id)
 
@@ -63,7 +66,7 @@ class Undo(Action):
 
 @dataclass(frozen=True)
 class Record(Action):
-    """Record a draft, or save a correction."""
+    """Record a draft, or save a correction. Its screen names each taker beside their tiles."""
 
     draft: str
     revision: int
@@ -76,8 +79,11 @@ class Record(Action):
         expect(self.game_revision, review.game.revision)
         if review.corrects and review.corrects.revision != review.draft.corrects_revision:
             raise RefusalError("overtaken")
-        if not self.is_ready(review):
+        require(not review.sheet.casual)
+        if next_prompt(review, words_in("en")):
             raise RefusalError("not-ready")
+        for hand in self.vouches_for(review):
+            hand.owner, hand.guessed = review.owner_of(hand), False
         sheet = _final_sheet(db, review)
         if review.corrects:
             if sheet != review.corrects.sheet or review.net != review.corrects.net:
@@ -93,8 +99,8 @@ class Record(Action):
         newcomers.release(db, review.draft)
         return AtRound(review.draft.corrects or self.draft)
 
-    def is_ready(self, review: Review) -> bool:
-        return not next_prompt(review, words_in("en"))
+    def vouches_for(self, review: Review) -> list[Hand]:
+        return review.unconfirmed_takers
 
 
 def _final_sheet(db: Connection, review: Review) -> Sheet:
@@ -102,8 +108,8 @@ def _final_sheet(db: Connection, review: Review) -> Sheet:
     sheet, hands = review.sheet, []
     for hand, owner in zip(sheet.hands, review.owners, strict=True):
         player = games.add_member(db, review.game) if owner is None else owner
-        hands.append(Hand(hand.id, hand.groups, False, hand.distinct, player, review.is_guessed(hand)))
-    return Sheet(table=sheet.table, hands=hands, photos=sheet.photos, clockwise=sheet.clockwise)
+        hands.append(replace(hand, unsure=False, owner=player, guessed=review.is_guessed(hand)))
+    return Sheet(sheet.table, hands, photos=sheet.photos, clockwise=sheet.clockwise, camera=sheet.camera)
 
 
 def _update_statuses(db: Connection, review: Review) -> None:
@@ -121,6 +127,9 @@ class Discard(Action):
 
     def run(self, db: Connection) -> Outcome:
         draft = _draft(db, self.draft, self.revision)
+        if draft.sheet.casual:
+            drafts.close_draft(db, draft.id)
+            return Discarded(())
         drafts.discard_draft(db, draft)
         newcomers.release(db, draft)
         return Discarded((draft.id,), draft.corrects)

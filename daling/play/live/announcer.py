@@ -10,7 +10,7 @@ from daling.ledger import drafts, requests, rounds
 from daling.ledger.drafts import Draft
 from daling.ledger.file import Ledger
 from daling.play.actions import perform
-from daling.play.live.recording import RecordUnattended, draft_of, open_question, waiting_draft
+from daling.play.live.recording import LIVE_CAMERA, RecordUnattended, draft_of, open_question, waiting_draft
 from daling.play.review import Review
 from scorer.deals import Deal
 from vision.internal import Sight
@@ -142,10 +142,10 @@ class Announcer:
 
 
 def _may_replace(new: Draft, old: Draft, last: Announcement | None) -> bool:
-    """Whether the old draft is still as a camera left it. Only a camera stores guessed owners."""
+    """Whether the old draft is still as a camera left it."""
     if last and last.draft == old.id and not last.in_hand:
         return old.revision == last.revision
-    is_untouched = old.revision == new.revision and all(hand.guessed for hand in old.sheet.hands)
+    is_untouched = old.revision == new.revision and old.sheet.camera == LIVE_CAMERA
     return is_untouched and old.sheet.fingerprint() == new.sheet.fingerprint()
 
 

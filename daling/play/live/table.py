@@ -10,11 +10,12 @@ from time import monotonic
 
 import numpy as np
 
-from daling.ledger import games, requests
+from daling.ledger import games, requests, rounds
 from daling.ledger.file import Ledger
 from daling.play.edits import require
 from daling.play.live.announcer import Announcer
 from daling.play.live.recording import draft_of, waiting_draft
+from daling.play.seating import owners_round_the_table
 from daling.refusal import RefusalError
 from scorer.rounds import is_hand_count
 from vision.internal import Array, Call, Networks, Photo, Sight, Watcher
@@ -51,6 +52,7 @@ class LiveTable:
         self._watcher = Watcher(networks, [], seats_from_first_round=False)
         self._busy = Lock()
         self._camera, self._heard_at = "", -inf
+        self._trusts_the_ledger = True  # for who sits where, until someone asks to name the seats again
 
     @property
     def camera(self) -> str | None:
@@ -100,6 +102,7 @@ class LiveTable:
     def clear_seats(self) -> None:
         with self._changing_seats():
             self._watcher.seats.clear()
+            self._trusts_the_ledger = False
 
     def take_over(self) -> str:
         """Make a draft of a table in doubt, for a person to answer its questions. Gives the draft's id."""
@@ -128,6 +131,7 @@ class LiveTable:
         if is_due and detailed:
             sight = self._turns.submit(self._watcher.look, Photo(detailed)).result()
             self._act_on(sight)
+            self._seat_the_rest(sight)
         width, height = np.divide(small.size, max(small.size))
         self.view = View(
             (width, height),
@@ -146,6 +150,26 @@ class LiveTable:
             except RefusalError:  # Perhaps the disk is full. The round is not lost while it lies there.
                 self._watcher.look_again(announcing_anew=True)
                 raise
+
+    def _seat_the_rest(self, sight: Sight) -> None:
+        """Where photos have shown who sits where, one seat in the picture places everybody."""
+        watcher, reading = self._watcher, sight.reading
+        placed = watcher.seats.in_frame(watcher.players, watcher.pose)
+        all_up = len(reading.hands) == len(watcher.players) and not reading.doubts
+        if not (self._trusts_the_ledger and all_up and reading.clockwise and len(placed) == 1):
+            return
+        if watcher.seats.have_moved(watcher.players, watcher.pose):
+            return
+        with self._ledger.transaction() as db:
+            recent = rounds.recent_seatings(db, games.load_game(db))
+        [(player, seat)] = placed.items()
+        corners = [
+            [reading.tiles[tile].corners for group in hand for tile in group] for hand in reading.hands
+        ]
+        middles = np.array([np.mean(one, axis=(0, 1)) for one in corners]) / max(sight.photo.size)
+        hand = int(np.linalg.norm(middles - seat, axis=1).argmin())
+        if owners := owners_round_the_table(watcher.players, recent, player, hand):
+            watcher.seat_by_hand(owners, sight)
 
     def _follow_the_camera(self) -> None:
         watcher, sight = self._watcher, self.view.sight

@@ -5,17 +5,17 @@ true answer whatever it is, and Record waits until there is none left.
 """
 
 from daling.language import Words
-from daling.play.prompts import people, tiles
-from daling.play.prompts.people import lineup_in_words, who_is_playing, whose_hand
-from daling.play.prompts.prompt import Answer, Matter, Prompt
+from daling.play.prompts import people, photos, tiles
+from daling.play.prompts.people import who_is_playing, whose_hand
+from daling.play.prompts.prompt import Answer, Matter, Offer, Prompt
 from daling.play.prompts.tiles import which_is_missing, which_tile
 from daling.play.review import Review
 
 __all__ = [
     "Answer",
     "Matter",
+    "Offer",
     "Prompt",
-    "lineup_in_words",
     "next_prompt",
     "which_is_missing",
     "which_tile",
@@ -26,7 +26,8 @@ __all__ = [
 # No question comes before one whose answer could change it.
 _IN_ORDER = (
     people.other_game,
-    tiles.bad_photo,
+    people.already_photographed,
+    photos.bad_photo,
     tiles.repeated_hand,
     tiles.doubted_face,
     tiles.loose_tile,
@@ -41,7 +42,7 @@ _IN_ORDER = (
     people.hand_count,
     people.already_recorded,
     people.new_rules,
-    people.unconfirmed_taker,
+    people.unknown_owner,
 )
 
 
@@ -49,5 +50,5 @@ def next_prompt(review: Review, words: Words) -> Prompt | None:
     """None means that the draft is ready to record."""
     for ask in _IN_ORDER:
         if prompt := ask(review, words):
-            return prompt
+            return photos.with_offers(prompt, review, words)
     return None

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from daling.language import Words
 from daling.play import edits, lineup
-from daling.play.prompts.prompt import Answer, Matter, Prompt, groups_of, photo_of
+from daling.play.prompts.prompt import Answer, Matter, Offer, Prompt, groups_of, photo_of
 from daling.play.review import Review
+from daling.play.seating import Unknown
 from daling.score.names import names_in
 from daling.sheet import Hand
 from scorer import HouseRules
@@ -45,9 +46,10 @@ def hand_count(review: Review, words: Words) -> Prompt | None:
     expected = len(review.lineup) if review.game.members else None
     if is_hand_count(found, expected):
         return None
+    next_photo = Offer(words("draft.next_photo"))
     if found < FEWEST_PLAYERS:
         by_tapping = [Answer(edits.AddHand(), words("draft.add_hand"))]
-        return Prompt(Matter.HAND_COUNT, words("ask.next_hand"), by_tapping, wants_photo=not review.corrects)
+        return Prompt(Matter.HAND_COUNT, words("ask.next_hand"), by_tapping, first_offer=next_photo)
     removals = [
         Answer(edits.RemoveHand(hand.id), words("draft.remove_hand"), groups_of(hand))
         for hand in review.sheet.hands
@@ -69,8 +71,14 @@ def hand_count(review: Review, words: Words) -> Prompt | None:
         words("doubt.hand-count", found=found, expected=expected),
         _absences(review, words),
         objections=[Answer(edits.AddHand(), words("draft.add_hand"))] if room else [],
-        wants_photo=room and not (review.corrects or took_a_seat),
+        first_offer=next_photo if room and not took_a_seat else None,
     )
+
+
+def already_photographed(review: Review, words: Words) -> Prompt | None:
+    """Nobody should mend a photo of the last round. Tiles that are being tapped in are left to finish."""
+    sheet = review.sheet
+    return already_recorded(review, words) if sheet.photos and sheet.hands else None
 
 
 def already_recorded(review: Review, words: Words) -> Prompt | None:
@@ -108,9 +116,12 @@ def new_rules(review: Review, words: Words) -> Prompt | None:
     return Prompt(Matter.HOUSE_RULES, words("ask.new_rules"), answers)
 
 
-def unconfirmed_taker(review: Review, words: Words) -> Prompt | None:
-    takers = review.unconfirmed_takers
-    return whose_hand(review, takers[0], words) if takers else None
+def unknown_owner(review: Review, words: Words) -> Prompt | None:
+    hand = review.hand_to_ask_about
+    if not hand:
+        return None
+    note = "" if review.unknown is Unknown.TAKERS else words(f"ask.unknown_{review.unknown.value}")
+    return replace(whose_hand(review, hand, words), note=note)
 
 
 def whose_hand(review: Review, hand: Hand, words: Words) -> Prompt:
@@ -127,21 +138,14 @@ def whose_hand(review: Review, hand: Hand, words: Words) -> Prompt:
         others_label=words("answer.someone_else"),
         groups=groups_of(hand),
         pieces=hand.pieces,
-        photo=photo_of(review.sheet, hand.pieces),
+        photo=review.sheet.find_photo(hand.lay.photo) if hand.lay else photo_of(review.sheet, hand.pieces),
+        point=hand.lay.point if hand.lay else None,
     )
 
 
 def who_is_playing(review: Review, words: Words) -> Prompt:
     """For a change that no count of hands can show: one player in the place of another."""
     return Prompt(Matter.LINEUP, words("ask.lineup"), _absences(review, words) + _joinings(review, words))
-
-
-def lineup_in_words(review: Review, words: Words) -> str:
-    """What Record vouches for. No photo can tell this, so a view must show it beside the button."""
-    if review.anonymous:
-        return words("draft.record_for", count=len(review.sheet.hands))
-    names = names_in(review.game, words)
-    return words("draft.playing", names=words.listing([names[player] for player in review.lineup]))
 
 
 def _joinings(review: Review, words: Words) -> list[Answer]:

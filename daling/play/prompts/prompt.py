@@ -12,6 +12,8 @@ from scorer.rounds import Group
 class Matter(Enum):
     OTHER_GAME = "other-game"
     BAD_PHOTO = "bad-photo"
+    OTHER_GAMES_PHOTO = "not-a-round"
+    MANY_DOUBTS = "many-doubts"
     REPEATED_HAND = "repeated-hand"
     FACE = "face"
     LOOSE_TILE = "loose-tile"
@@ -41,6 +43,14 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Offer:
+    """A photo that would answer. `replaces` is as `intake.take_in` has it."""
+
+    label: str
+    replaces: str = ""
+
+
+@dataclass(frozen=True)
 class Prompt:
     matter: Matter
     text: str
@@ -55,7 +65,19 @@ class Prompt:
     photo: Snapshot | None = None
     point: Point | None = None
     slot: Slot | None = None  # the gap that the answer fills
-    wants_photo: bool = False  # the likeliest answer is one more photo
+    note: str = ""  # why it is asked
+    first_offer: Offer | None = None  # where a photo is the quickest answer
+    offers: list[Offer] = field(default_factory=list)  # shown with the objections
+
+    @property
+    def shows_close_up(self) -> bool:
+        """Whose a hand is shows only on the whole table."""
+        return bool(self.pieces) and self.matter is not Matter.OWNER
+
+    @property
+    def offers_discard(self) -> bool:
+        """Whether Discard is one of its likely answers."""
+        return self.matter in (Matter.RECORDED, Matter.OTHER_GAMES_PHOTO)
 
     @property
     def needs_surroundings(self) -> bool:

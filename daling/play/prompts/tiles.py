@@ -1,12 +1,12 @@
-"""Questions about photos, tiles and groups."""
+"""Questions about tiles and groups."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from daling.language import Words
-from daling.play import edits
-from daling.play.prompts.prompt import Answer, Matter, Prompt, groups_of, photo_of
+from daling.play import close_ups, edits
+from daling.play.prompts.prompt import Answer, Matter, Offer, Prompt, groups_of, photo_of
 from daling.play.review import Review
 from daling.play.splits import Split, likeliest_splits, widths_apart
 from daling.sheet import Hand, Piece, Place, Sheet, Slot, faces
@@ -15,16 +15,6 @@ from scorer.rounds import HAND_SIZE, MOST_PLAYERS, TABLE_SIZE, extra_copies, is_
 from scorer.tiles import FACES
 
 _SPLITS_OFFERED = 4
-
-
-def bad_photo(review: Review, words: Words) -> Prompt | None:
-    for number, photo in enumerate(review.sheet.photos, 1):
-        if photo.fault:
-            why = words("doubt.no-tiles" if photo.fault == "no-tiles" else f"error.{photo.fault}")
-            remove = Answer(edits.RemovePhoto(photo.id), words("draft.remove_photo"))
-            text = words("ask.bad_photo", number=number, why=why)
-            return Prompt(Matter.BAD_PHOTO, text, objections=[remove], photo=photo)
-    return None
 
 
 def repeated_hand(review: Review, words: Words) -> Prompt | None:
@@ -180,7 +170,7 @@ def no_table(review: Review, words: Words) -> Prompt | None:
         words("doubt.no-table"),
         others=_faces(FACES, sheet.pieces, lambda tile: edits.AddTile(Place.TABLE, tile)),
         others_label=words("play.by_tapping"),
-        wants_photo=not review.corrects,
+        first_offer=Offer(words("draft.next_photo")),
     )
 
 
@@ -217,11 +207,16 @@ def doubted_spot(review: Review, words: Words) -> Prompt | None:
     if not sheet.spots:
         return None
     spot = sheet.spots[0]
-    answers = [Answer(edits.Checked(spot.id), words("answer.nothing_left_out"))]
-    if len(sheet.hands) < MOST_PLAYERS:
-        answers.append(Answer(edits.AddHand(), words("draft.add_hand")))
+    checked = Answer(edits.Checked(spot.id), words("answer.nothing_left_out"))
     photo = sheet.find_photo(spot.photo)
-    return Prompt(Matter.SPOT, words(f"doubt.{spot.code}"), answers, photo=photo, point=spot.point)
+    prompt = Prompt(Matter.SPOT, words(f"doubt.{spot.code}"), [checked], photo=photo, point=spot.point)
+    if len(sheet.hands) >= MOST_PLAYERS:
+        return prompt
+    by_tapping = Answer(edits.AddHand(spot.id), words("draft.add_hand"))
+    if review.game.members and len(sheet.hands) >= len(review.lineup):  # Only a newcomer's could be there.
+        return replace(prompt, objections=[by_tapping])
+    close_up = Offer(words("draft.close_up"), close_ups.name_of(spot))
+    return replace(prompt, answers=[checked, by_tapping], first_offer=close_up)
 
 
 def _about(sheet: Sheet, pieces: list[Piece], prompt: Prompt) -> Prompt:

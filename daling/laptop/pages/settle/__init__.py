@@ -11,6 +11,7 @@ from daling.refusal import RefusalError
 
 def draw(visit: Visit) -> None:
     memory = visit.memory
+    st.html(photos.STYLE)
     # One container, however many notices it holds, so that what follows keeps its place and its state.
     notices = st.container(key="notices")
     with notices:

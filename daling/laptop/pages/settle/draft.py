@@ -1,114 +1,101 @@
-"""Settle with a round that is not recorded yet: its question or its payout, its photos and its grid."""
-
-from functools import partial
+"""Settle with a round that is not recorded yet: its question or its card, and the ways to change it."""
 
 import streamlit as st
 
-from daling.laptop import grid as grid_view
 from daling.laptop import panels, photos, result
 from daling.laptop.asking import Asker
 from daling.laptop.markdown import plain
 from daling.laptop.pages.settle import address
-from daling.laptop.visit import Panel, Visit
+from daling.laptop.visit import Visit
 from daling.ledger.drafts import Draft
-from daling.play import edits, prompts
-from daling.play.actions import Discard, Record, Undo
-from daling.play.grid import Grid, draft_grid
-from daling.play.review import Review
-from daling.score.names import names_in
-from daling.score.owed import owed_against
-from scorer.rounds import MOST_PLAYERS
+from daling.play import edits
+from daling.play.actions import Undo
+from daling.play.prompts import Answer, Offer, Prompt
+from daling.views.round import draft_view
+
+_REMS_ROUND_THE_CARD = 13.5
 
 
 def draw(visit: Visit, draft: Draft) -> None:
     with visit.host.ledger.transaction() as db:
-        review = Review.of(db, draft)
-    prompt, grid = prompts.next_prompt(review, visit.words), draft_grid(review, visit.words)
-    asker = Asker(visit, draft, "main")
+        screen = draft_view(db, draft, visit.words)
+    asker = Asker(visit, screen, "main")
+    if screen.prompt:
+        _question(asker, screen.prompt)
+    else:
+        result.leave_room(_REMS_ROUND_THE_CARD)
+        result.show(visit, "card", "payout", editable=True, card=screen.card)
+        _controls(asker)
+        with st.expander(visit.say("card.every_hand"), screen.review.is_past, key=f"every-hand-{draft.id}"):
+            result.show(visit, "grid", "grid", editable=True, grid=screen.grid)
+        _changes(asker)
+    panels.draw(visit, screen)
 
+
+def _question(asker: Asker, prompt: Prompt) -> None:
+    visit, screen = asker.visit, asker.screen
     left, right = st.columns(2, gap="large")
     with left:
-        if review.corrects:
-            st.subheader(visit.say("draft.correcting", number=review.corrects.number), anchor=False)
-        if prompt:
-            with st.container(border=True, key="question"):
-                st.subheader(plain(prompt.text), anchor=False)
-                asker.ask(prompt)
-        if grid.has_chips:
-            _payout(visit, review, grid, final=not prompt)
-        _controls(asker, review, ready=not prompt)
-        _photos(asker, review, grid)
+        if screen.title:
+            st.subheader(plain(screen.title), anchor=False)
+        with st.container(border=True, key="question"):
+            st.subheader(plain(prompt.text), anchor=False)
+            asker.ask(prompt)
+        _controls(asker)
     with right:
-        grid_view.draw(visit, grid, draft.sheet, on_click=partial(_open, visit))
-        st.markdown(f":small[{visit.say('draft.hint')}]")
-        if len(draft.sheet.hands) < MOST_PLAYERS:
+        if screen.is_pair_alone:
+            result.show(visit, "target", "target", target=screen.target)
+        result.show(visit, "grid", "grid", editable=True, grid=screen.grid)
+        _changes(asker)
+
+
+def _controls(asker: Asker) -> None:
+    visit, screen, draft = asker.visit, asker.screen, asker.draft
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if screen.record:
             st.button(
-                visit.say("draft.add_hand"), asker.key("hand"), on_click=asker.edit, args=(edits.AddHand(),)
+                plain(screen.record_label),
+                f"record-{asker.key(screen.record.game_revision)}",
+                type="primary",
+                disabled=not screen.card,
+                on_click=visit.act,
+                args=(screen.record,),
+                width="stretch" if screen.card else "content",
             )
-        result.reasons(visit, grid)
-    if visit.memory.panel:
-        panels.draw(visit, review, grid, visit.memory.panel)
-
-
-def _open(visit: Visit, panel: Panel) -> None:
-    visit.memory.panel = panel
-
-
-def _payout(visit: Visit, review: Review, grid: Grid, final: bool) -> None:
-    with st.container(key="payout"):
-        if not final:
-            st.warning(visit.say("draft.waiting"))
-        elif review.corrects and review.net:
-            cases = owed_against(review.game, review.corrects.states, review.net, visit.words)
-            result.owed(visit, cases, names_in(review.game, visit.words))
-        result.pickups(visit, grid)
-        result.chips(visit, grid)
-
-
-def _controls(asker: Asker, review: Review, ready: bool) -> None:
-    visit, draft = asker.visit, review.draft
-    label = visit.say("draft.save" if review.corrects else "draft.record")
-    if ready:
-        lineup = plain(prompts.lineup_in_words(review, visit.words))
-        if review.anonymous:
-            label = lineup
-        else:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(f"**{lineup}**", width="content")
-                st.button(visit.say("draft.change"), on_click=_open, args=(visit, Panel()))
-    with st.container(horizontal=True):
-        st.button(
-            label,
-            f"record-{asker.key(review.game.revision)}",
-            type="primary",
-            disabled=not ready,
-            on_click=visit.act,
-            args=(Record(draft.id, draft.revision, review.game.revision),),
-        )
-        undo, discard = Undo(draft.id, draft.revision), Discard(draft.id, draft.revision)
-        st.button(
-            visit.say("draft.undo"),
-            asker.key("undo"),
-            disabled=not review.can_undo,
-            on_click=visit.act,
-            args=(undo,),
-        )
-        st.button(visit.say("draft.discard"), asker.key("discard"), on_click=visit.act, args=(discard,))
-        st.button(visit.say("draft.later"), on_click=address.show)
-
-
-def _photos(asker: Asker, review: Review, grid: Grid) -> None:
-    visit, sheet = asker.visit, review.sheet
-    for number, photo in enumerate(sheet.photos, 1):
-        result.marked_photo(visit, grid, sheet, photo)
-        if review.corrects:
-            continue
-        with st.expander(visit.say("laptop.change_photo", number=number), key=f"change-{photo.id}"):
-            photos.picker(visit, visit.say("draft.retake"), photo.id, review.draft.id, replaces=photo.id)
-            remove = edits.RemovePhoto(photo.id)
+        elif screen.card:
+            photos.samples(visit)
+        if screen.turn:
             st.button(
-                visit.say("draft.remove_photo"), asker.key(photo.id), on_click=asker.edit, args=(remove,)
+                plain(screen.turn.label), asker.key("turn"), on_click=asker.edit, args=(screen.turn.edit,)
             )
-    if not review.corrects:
-        with st.expander(visit.say("draft.add_photo")):
-            photos.picker(visit, visit.say("draft.add_photo"), "another", review.draft.id)
+        if screen.asks_for_another_hand:
+            label = visit.say("draft.another_hand")
+            st.button(label, asker.key("another"), on_click=asker.edit, args=(edits.AddHand(),))
+        if screen.review.can_undo:
+            undo = Undo(draft.id, draft.revision)
+            st.button(visit.say("draft.undo"), asker.key("undo"), on_click=visit.act, args=(undo,))
+        if not (screen.prompt and screen.prompt.offers_discard):
+            asker.discard_button()
+
+
+def _changes(asker: Asker) -> None:
+    visit, screen, sheet = asker.visit, asker.screen, asker.draft.sheet
+
+    def open_lineup() -> None:
+        visit.memory.panel = {"lineup": "1"}
+
+    with st.expander(visit.say("draft.change"), key=f"change-{asker.draft.id}"):
+        with st.container(horizontal=True):
+            if screen.has_lineup:
+                st.button(visit.say("draft.who_plays"), on_click=open_lineup)
+            if screen.record:
+                st.button(visit.say("draft.later"), on_click=address.show)
+            asker.buttons([screen.add_hand] if screen.add_hand else [], "hand")
+        if not screen.takes_photos:
+            return
+        for photo in sheet.photos:
+            if len(sheet.photos) > 1 and photo.width:
+                result.show(visit, "photo", f"photo-{photo.id}", grid=screen.grid, photo=photo)
+            asker.picker(Offer(visit.words("draft.retake"), photo.id), photo.id)
+            asker.buttons([Answer(edits.RemovePhoto(photo.id), visit.words("draft.remove_photo"))], photo.id)
+        asker.picker(Offer(visit.words("draft.add_photo")), "another")

@@ -1,10 +1,10 @@
-"""Settle with no round open: the ways to begin one, the players, and the rounds left unfinished."""
+"""Settle with no round open: the last one, the ways to begin the next, and the players."""
 
 import streamlit as st
 
-from daling.laptop import photos
+from daling.laptop import photos, result
 from daling.laptop.markdown import plain, tiles
-from daling.laptop.pages.settle import address
+from daling.laptop.pages.settle import address, recorded
 from daling.laptop.visit import Visit
 from daling.ledger import drafts, games, rounds
 from daling.ledger.drafts import Draft
@@ -13,6 +13,7 @@ from daling.play.actions import AddPlayer, Begin, Discard, Recover, SamePlayers
 from daling.score import regulars
 from daling.score.names import LONGEST_NAME, names_in
 from daling.sheet import faces
+from daling.views.round import round_view
 
 _REGULARS_OFFERED = 12  # any other is found by typing their name
 
@@ -21,22 +22,29 @@ def draw(visit: Visit) -> None:
     with visit.host.ledger.transaction() as db:
         game, unfinished = games.load_game(db), drafts.open_drafts(db)
         last = next(rounds.rounds_between(db, game, game.rounds, game.rounds), None)
-    st.title(visit.say("app.title"), anchor=False)
+        screen = round_view(db, last, visit.words) if last else None
+    casual = bool(st.session_state.get("casual"))
+    for draft in unfinished:
+        _unfinished(visit, draft)
+    if screen:
+        recorded.card_and_next_photo(visit, screen, casual)
     left, right = st.columns([3, 2], gap="large")
     with left:
-        photos.picker(visit, visit.say("laptop.photos"), "start")
+        if not screen:
+            st.title(visit.say("settle.pitch"), anchor=False)
+            photos.picker(visit, visit.say("laptop.photos"), "main-start", casual=casual)
+        st.toggle(visit.say("settle.casual"), key="casual")
         with st.container(horizontal=True):
-            st.button(visit.say("play.sample"), type="primary", on_click=photos.read_sample, args=(visit,))
+            st.button(visit.say("play.sample"), on_click=photos.read_sample, args=(visit,))
             st.button(visit.say("play.by_tapping"), on_click=visit.act, args=(Begin(),))
             if last:
                 label = visit.say("result.round", number=last.number)
                 st.button(label, on_click=address.show, kwargs={"round": last.id})
-        st.markdown(visit.say("play.layout"))
-        for draft in unfinished:
-            _unfinished(visit, draft)
-    with right:
         _players(visit, game)
         _regulars(visit, game)
+    with right:
+        result.show(visit, "layout", "layout")
+        st.markdown(visit.say("play.layout"))
 
 
 def offer_undo(visit: Visit) -> None:

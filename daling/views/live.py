@@ -4,16 +4,14 @@ from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import TypedDict
 
-from daling.explain import Explanation
 from daling.language import Words
 from daling.ledger import drafts, rounds
 from daling.ledger.games import Game
-from daling.play.grid import Grid, Row, draft_grid, round_grid
-from daling.play.live.recording import RecordAsShown, open_question
+from daling.play.actions import Record
 from daling.play.live.table import LiveTable, View
-from daling.play.prompts import next_prompt
-from daling.play.review import Review
 from daling.score.names import names_in
+from daling.views.card import Card
+from daling.views.round import draft_view, round_view
 from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS, colour_of, is_hand, is_hand_count, target_of
 
 # Each doubt's advice, as a key under [live]. A photo's would say to retake it.
@@ -49,14 +47,21 @@ class Status:
 @dataclass(frozen=True)
 class Result:
     id: str
-    grid: Grid
-    pickups: list[str]
-    takers: list[Row]
+    card: Card | None = None
     number: int | None = None  # once it is recorded
-    record: RecordAsShown | None = None  # while one tap will do
+    record: Record | None = None  # while one tap will do
+    record_label: str = ""
     question: str = ""  # what keeps it from being recorded
     changed: bool = False
     others_open: int = 0  # rounds that were never recorded
+
+    @property
+    def pickups(self) -> list[str]:
+        """To be spoken, and so with names in full."""
+        explanation = self.card and self.card.grid.explanation
+        if not (self.card and explanation):
+            return []
+        return replace(explanation, names=[row.name.text for row in self.card.grid.rows]).pickups()
 
 
 class Speech(TypedDict):
@@ -139,28 +144,17 @@ def _announced(db: Connection, table: LiveTable, game: Game, words: Words) -> Re
     if not latest:
         return None
     if (recorded := rounds.find_round(db, latest.draft)) and recorded.game == game.id and not recorded.voided:
-        grid = round_grid(recorded, game, words)
-        return Result(recorded.id, grid, *_payout(grid, words), recorded.number, changed=latest.changed)
+        card = round_view(db, recorded, words).card
+        return Result(recorded.id, card, recorded.number, changed=latest.changed)
     draft = drafts.find_draft(db, latest.draft)
     if not draft or latest.withdrawn or draft.game != game.id:
         return None
-    review = Review.of(db, draft)
-    grid = draft_grid(review, words)
     if latest.in_hand:
-        return Result(draft.id, grid, [], [], question=words("live.edited"))
-    if open_question(review) and (prompt := next_prompt(review, words)):
-        return Result(draft.id, grid, [], [], question=prompt.text)
-    record = RecordAsShown(draft.id, draft.revision, game.revision)
-    return Result(draft.id, grid, *_payout(grid, words), record=record, changed=latest.changed)
-
-
-def _payout(grid: Grid, words: Words) -> tuple[list[str], list[Row]]:
-    """Under plain names, since they are spoken, and stand beside the tiles for anyone to check."""
-    if not grid.explanation:
-        return [], []
-    settlement = grid.explanation.settlement
-    pickups = Explanation(settlement, [row.name for row in grid.rows], words).pickups()
-    return pickups, [row for seat, row in enumerate(grid.rows) if seat in settlement.takers]
+        return Result(draft.id, question=words("live.edited"))
+    view = draft_view(db, draft, words)
+    if view.prompt:
+        return Result(draft.id, question=view.prompt.text)
+    return Result(draft.id, view.card, None, view.record, view.record_label, changed=latest.changed)
 
 
 def speech_of(result: Result, table: LiveTable, words: Words) -> Speech:

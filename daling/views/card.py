@@ -1,0 +1,172 @@
+"""The result card: who gained most, the target, who takes each stake and why, and everyone's chips."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from daling.explain import Explanation
+from daling.language import Words, signed
+from daling.ledger.codec import Chips
+from daling.score.owed import Owed
+from daling.score.transfers import Party, with_house
+from daling.sheet import faces
+from daling.views.grid import Grid, Row, briefly
+from scorer.rounds import GROUP_SIZES, Group, colour_of, target_of
+from scorer.settlement import Contest
+
+
+@dataclass(frozen=True)
+class Target:
+    tiles: Group
+    title: str
+    colour: str
+    colour_name: str
+    values: tuple[int, ...]  # that add up to it
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Stake:
+    title: str
+    pot: str
+    why: str
+    taker: Row | None = None
+    tiles: Group = ()
+    values: tuple[int, ...] = ()  # what the taker's tiles count
+    tied: list[Row] = field(default_factory=list)  # everyone who matched, where nobody takes it
+
+
+@dataclass(frozen=True)
+class Gain:
+    row: Row
+    chips: int
+    total: int | None  # with this round, unless it is of no game yet
+
+
+@dataclass(frozen=True)
+class Payments:
+    """What is owed after a correction, if the chips moved as `condition` says."""
+
+    condition: str
+    moved: str
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Card:
+    grid: Grid
+    caption: str
+    headline: str
+    figure: str  # the best gain, which ends the headline
+    summary: str
+    is_absolute: bool
+    is_void: bool
+    target: Target | None
+    stakes: list[Stake]
+    gains: list[Gain]  # the largest first
+    payments: list[Payments]
+
+
+def card_of(
+    grid: Grid,
+    words: Words,
+    status: str,
+    totals: Chips | None = None,
+    payments: Sequence[Payments] = (),
+    is_void: bool = False,
+) -> Card:
+    """For a grid that has chips. `status` says which round it is, and whether it counts."""
+    gains = [
+        Gain(row, row.net or 0, totals.get(row.player, 0) if totals is not None and row.player else None)
+        for row in sorted(grid.rows, key=lambda row: -(row.net or 0))
+    ]
+    explanation = grid.explanation
+    is_absolute = bool(explanation and explanation.settlement.kind == "absolute")
+    headline, figure = (explanation.pickups()[0], "") if explanation and is_absolute else _lead(gains, words)
+    return Card(
+        grid,
+        caption=f"{status} · {words('draft.found', count=len(grid.rows))}",
+        headline=headline,
+        figure=figure,
+        summary=_summary(explanation) if explanation else words("result.as_stored"),
+        is_absolute=is_absolute,
+        is_void=is_void,
+        target=target_from(faces(grid.sheet.table), words),
+        stakes=[_stake(grid.rows, explanation, size) for size in GROUP_SIZES] if explanation else [],
+        gains=gains,
+        payments=list(payments),
+    )
+
+
+def target_from(pair: Group, words: Words) -> Target | None:
+    if not pair:
+        return None
+    colour, red_pips = colour_of(pair), sum(tile.red_pips for tile in pair)
+    notes = [words(f"card.why_{colour}", pips=words("pips.red", count=red_pips))]
+    if wild := [str(tile) for tile in pair if len(tile.values) > 1]:
+        notes.append(words("card.as_printed", tiles=words.listing(wild), count=len(wild)))
+    title, values = words("card.target", target=target_of(pair)), tuple(tile.pips for tile in pair)
+    return Target(pair, title, colour, words(f"card.{colour}"), values, notes)
+
+
+def payments_from(cases: Sequence[Owed], names: Mapping[Party, str], words: Words) -> list[Payments]:
+    brief = dict(zip(names, briefly(list(names.values())), strict=True))
+    return [
+        Payments(
+            case.condition,
+            ", ".join(f"{brief[party]} {signed(chips)}" for party, chips in with_house(case.moved).items()),
+            [
+                words("score.pays", payer=brief[one.payer], payee=brief[one.payee], count=one.chips)
+                for one in case.transfers
+            ]
+            or [words("result.no_difference")],
+        )
+        for case in cases
+    ]
+
+
+def _lead(gains: list[Gain], words: Words) -> tuple[str, str]:
+    best = gains[0].chips
+    if best <= 0:
+        return words("card.nobody_gains"), ""
+    names = briefly([gain.row.name.text for gain in gains])
+    leaders = [name for name, gain in zip(names, gains, strict=True) if gain.chips == best]
+    key = "card.wins_most" if len(leaders) == 1 else "card.win_most"
+    return words(key, names=words.listing(leaders)), signed(best)
+
+
+def _summary(explanation: Explanation) -> str:
+    if explanation.settlement.kind == "groups":
+        return explanation.words("card.by_groups")
+    if explanation.settlement.kind == "absolute":
+        return " ".join([*explanation.reasons(), *explanation.pickups()[1:]])  # and any fee
+    return " ".join(explanation.reasons()[:2])
+
+
+def _stake(rows: list[Row], explanation: Explanation, size: int) -> Stake:
+    settlement, words = explanation.settlement, explanation.words
+    contest, taker = settlement.groups[size - 1], settlement.takers[size - 1]
+    title, pot = words(f"group.{size}"), words("card.chips", count=contest.chips * len(rows))
+    if taker is not None:
+        tiles, showing = faces(rows[taker].cells[size - 1].pieces), contest.showings[taker]
+        why = words("card.with_the_rest") if settlement.kind == "absolute" else _why(contest, explanation)
+        why = " · ".join([why, *explanation.wild_counts(tiles, showing)])
+        return Stake(title, pot, why, rows[taker], tiles, showing.values)
+    back = words("card.each_back", count=contest.chips)
+    if settlement.kind == "absolute-tie" and settlement.round.house_rules.absolute_tie == "keep":
+        return Stake(title, back, words("absolute.keep"))
+    if not contest.matched:
+        return Stake(title, back, words("card.no_match"))
+    most = contest.showings[contest.leaders[0]].colour_pips
+    why = words(
+        "card.tie" if contest.leaders == contest.matched else "card.best_tie", pips=explanation.pips(most)
+    )
+    by_pips = sorted(contest.matched, key=lambda seat: seat not in contest.leaders)
+    return Stake(title, back, why, tied=[rows[seat] for seat in by_pips])
+
+
+def _why(contest: Contest, explanation: Explanation) -> str:
+    words = explanation.words
+    most, *others = sorted((contest.showings[seat].colour_pips for seat in contest.matched), reverse=True)
+    if not others:
+        return words("card.only_match")
+    return words("card.more_pips", pips=explanation.pips(most), others=words.listing(list(map(str, others))))

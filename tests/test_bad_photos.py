@@ -1,0 +1,102 @@
+"""The quickest way out of a bad photo, on made-up readings."""
+
+import pytest
+
+from daling.ledger import drafts
+from daling.play import actions, edits
+from daling.play.outcomes import Discarded
+from daling.play.prompts import Matter
+from daling.refusal import RefusalError
+from daling.views.round import draft_view
+from tests.examples import ONE_WINNER, ROUND, dealt
+from tests.test_mending import PAIR, Sighting, Table
+from tests.truthful.player import WORDS
+
+
+@pytest.fixture
+def table(tmp_path):
+    return Table(tmp_path)
+
+
+def with_a_cut_hand():
+    """Of the winner's hand, the three are out of the frame, and one of the two seems to be nobody's."""
+    cut = Sighting(ONE_WINNER)
+    cut.rows[1][2].clear()
+    cut.loose.append(cut.take(1, 1))
+    return cut
+
+
+def test_a_photo_of_another_game_is_called_one_and_can_still_be_gone_through(table):
+    prompt = table.show(with_a_cut_hand().doubt("not-a-round", 0)).prompt
+    assert (prompt.text, prompt.first_offer.label, prompt.offers_discard) == (
+        "This does not look like a round of Da Ling.",
+        "Retake the photo",
+        True,
+    )
+    assert table.edit(prompt.objections[0].edit).matter is Matter.LOOSE_TILE
+
+
+def test_many_doubts_lead_with_their_cause_and_cure(table):
+    covered = Sighting(ROUND)
+    for tile in (2, 4, 6, 9, 12):
+        covered.doubt("covered-tile", tiles=[tile])
+    assert "Move the chips and retake" in table.show(covered).prompt.text
+    assert table.show(Sighting(ROUND), more=True, replaces=table.prompt.first_offer.replaces).prompt is None
+
+
+def test_a_close_up_replaces_only_its_hand_and_leaves_out_the_neighbours(table):
+    offer = table.show(with_a_cut_hand()).prompt.first_offer
+    assert offer.label == "Take a close-up of this hand"
+    table.show(Sighting(ONE_WINNER, [PAIR, 0, 1]), more=True, replaces=offer.replaces)
+    assert (table.prompt, table.review.settlement.net) == (None, (-25, 50, -25))
+    sheet = table.recorded().sheet
+    assert sheet.hands[1].lay.photo == sheet.photos[0].id
+
+
+def test_a_close_up_of_the_wrong_hand_changes_nothing(table):
+    before = table.show(with_a_cut_hand()).review.sheet
+    with pytest.raises(RefusalError, match="no-new-hand"):
+        table.show(Sighting(ONE_WINNER, [2]), more=True, replaces=table.prompt.first_offer.replaces)
+    assert table.review.sheet == before
+
+
+def test_retaking_the_table_drops_its_close_ups(table):
+    [photo] = table.show(with_a_cut_hand()).review.sheet.photos
+    table.show(Sighting(ONE_WINNER, [1]), more=True, replaces=table.prompt.first_offer.replaces)
+    sheet = table.show(Sighting(ONE_WINNER), more=True, replaces=photo.id).review.sheet
+    assert (len(sheet.photos), len(sheet.hands), table.prompt) == (1, 3, None)
+
+
+def test_a_faint_hand_that_was_entered_is_not_asked_about_again(table):
+    table.show(Sighting(ONE_WINNER, [PAIR, 0, 1]).doubt("faint-tiles").doubt("faint-tiles"))
+    table.edit(table.prompt.answers[1].edit, *map(edits.EnterTile, ONE_WINNER.players[2].tiles))
+    assert (table.prompt, table.review.settlement.net) == (None, (-25, 50, -25))
+
+
+def test_a_hand_with_no_tile_in_play_is_gone(table):
+    pieces = table.show(Sighting(ONE_WINNER)).review.sheet.hands[2].pieces
+    table.edit(*(edits.RemoveTile(piece.id) for piece in pieces))
+    assert (table.prompt, table.review.settlement.net) == (None, (-25, 25))
+
+
+def test_already_recorded_comes_before_the_mending(table):
+    table.show(Sighting(ONE_WINNER)).recorded()
+    assert table.show(with_a_cut_hand()).matter is Matter.RECORDED
+
+
+def test_removing_the_only_photo_leaves_the_round(table):
+    [photo] = table.show(Sighting(ROUND)).review.sheet.photos
+    draft = table.review.draft
+    assert table.do(actions.EditDraft(draft.id, 0, edits.RemovePhoto(photo.id))).outcome == Discarded(
+        (draft.id,)
+    )
+
+
+def test_the_pair_alone_shows_the_target_and_gives_way_to_its_round(table):
+    def view():
+        return table.read(lambda db: draft_view(db, drafts.load_draft(db, table.draft), WORDS))
+
+    table.show(Sighting(dealt(1), [PAIR])).show(Sighting(ROUND, [PAIR]))
+    assert (view().is_pair_alone, view().target.title) == (True, "Target 7")
+    table.show(Sighting(ROUND))
+    assert view().other_drafts == 1  # the other pair

@@ -1,0 +1,81 @@
+"""Who sits where is asked once. After that, Record confirms the takers."""
+
+from dataclasses import replace
+from itertools import chain
+
+import pytest
+
+from daling.play import lineup
+from daling.play.prompts import Matter
+from tests.examples import ONE_WINNER, dealt
+from tests.test_mending import PAIR, Sighting, Table
+
+ANN, BO, CY, DI = 1, 2, 3, 4
+
+
+@pytest.fixture
+def seated(tmp_path):
+    """They were typed in as Ann, Bo, Cy and Di. Cy holds the phone, and Ann, Di and Bo follow clockwise."""
+    table = Table(tmp_path, "Ann", "Bo", "Cy", "Di").show(Sighting(dealt(1, 4)))
+    for hand, player in enumerate([CY, ANN, DI]):
+        assert table.prompt.pieces == table.review.sheet.hands[hand].pieces
+        table.edit(lineup.Give(hand, player))
+    assert list(table.recorded().net) == [CY, ANN, DI, BO]
+    return table
+
+
+def test_the_next_photo_asks_nothing_and_record_confirms_only_the_takers(seated):
+    takers = seated.show(Sighting(dealt(101, 4))).review.settlement.takers
+    assert (seated.prompt, seated.review.owners, set(takers) != {None}) == (None, [CY, ANN, DI, BO], True)
+    assert [hand.guessed for hand in seated.recorded().sheet.hands] == [n not in takers for n in range(4)]
+
+
+def test_one_tap_turns_the_names_and_the_next_round_keeps_them(seated):
+    assert seated.show(Sighting(dealt(2, 4))).edit(lineup.TurnNames()).review.owners == [BO, CY, ANN, DI]
+    seated.recorded()
+    assert seated.show(Sighting(dealt(3, 4))).review.owners == [BO, CY, ANN, DI]
+
+
+def test_naming_a_hand_swaps_two_and_moves_nobody_else(seated):
+    seated.show(Sighting(dealt(2, 4))).edit(lineup.TurnNames(), lineup.Give(0, ANN))
+    assert (seated.prompt, seated.review.owners) == (None, [ANN, CY, BO, DI])
+
+
+def test_another_phone_is_asked_one_question_once_and_each_phone_keeps_its_seat(seated):
+    seated.camera = "Di's"
+    assert seated.show(Sighting(dealt(2, 4))).matter is Matter.OWNER
+    assert seated.edit(lineup.Give(1, BO)).prompt is None
+    assert list(seated.edit(lineup.Give(1, ANN)).recorded().net) == [DI, ANN, CY, BO]
+    assert seated.show(Sighting(dealt(3, 4))).review.owners == [DI, ANN, CY, BO]
+    seated.camera = ""
+    assert (seated.show(Sighting(dealt(4, 4))).prompt, seated.review.owners) == (None, [CY, BO, DI, ANN])
+
+
+def test_a_newcomer_brings_the_question_back_and_a_leaver_does_not(seated):
+    seated.show(Sighting(dealt(2))).edit(lineup.SitOut(ANN, left=True))
+    assert list(seated.recorded().net) == [CY, DI, BO]
+    seated.show(Sighting(dealt(3, 4))).edit(lineup.AddNewcomer("Ed"))
+    assert "who sits where" in seated.prompt.note
+
+
+def test_the_turn_is_asked_for_when_the_phones_holder_has_left(seated):
+    assert seated.show(Sighting(dealt(2))).edit(lineup.SitOut(CY, left=True)).matter is Matter.OWNER
+
+
+def test_hands_from_several_photos_are_not_given_the_seats_names(seated):
+    parts = [Sighting(ONE_WINNER, seats) for seats in ([PAIR, 0], [1, 2])]
+    assert seated.show(*parts).edit(lineup.SitOut(DI)).matter is Matter.OWNER
+
+
+def test_a_close_up_of_a_faint_hand_takes_its_seat(seated):
+    played = dealt(2, 4)
+    photo = Sighting(played, [PAIR, 0, 1, 3]).doubt("faint-tiles")
+    places = {PAIR: (400, 400), 0: (400, 700), 1: (100, 400), 3: (700, 400)}
+    for seat, groups in photo.rows.items():
+        for tile in chain(*groups):
+            photo.outlines[tile] = photo.outlines[tile] - (100, 120 * (seat + 1)) + places[seat]
+    photo.doubts = [replace(photo.doubts[0], point=(400, 100))]
+    offer = seated.show(photo).prompt.first_offer
+    seated.show(Sighting(played, [2]), more=True, replaces=offer.replaces)
+    assert (seated.prompt, seated.review.owners) == (None, [CY, ANN, DI, BO])
+    assert seated.review.sheet.deal().hands == tuple(player.groups for player in played.players)
