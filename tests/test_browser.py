@@ -83,7 +83,7 @@ def test_an_evening_of_ten_rounds(visit, server):
             screen.photograph(snap(short, number * 1.3))
             expect(screen.page.locator("[data-doubt=hand-count]")).to_be_visible()
             expect(screen.page.locator("#record")).to_be_disabled()
-            screen.press("Add a hand")
+            screen.tap("#prompt button:has-text('Add a hand')")
             for tile in played.players[2].tiles:
                 screen.pick(tile)
         else:  # from another seat each time

@@ -184,7 +184,7 @@ def _add_photo(sheet: Sheet, snapshot: Snapshot, found: Recognised, reading: Rea
     if any(doubt.code == "not-a-round" for doubt in reading.doubts):
         snapshot.fault = "not-a-round"
     else:
-        snapshot.fault = retakes.cause_to_cure(sheet.hands[earlier:], found.matters)
+        snapshot.fault = retakes.cause_to_cure(sheet.hands[earlier:], found.doubts)
 
 
 def _large_photo(found: Recognised, reading: Reading) -> large_photos.LargePhoto:
