@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from vision.geometry import UNIT_CORNERS, Array, centres, mapped, widths
-from vision.networks.detections import Detections
+from vision.networks.detections import NO_DETECTIONS, Detections
 from vision.networks.detector import Detector, Marks, is_tile_shaped
 from vision.photos import limits
 from vision.photos.photo import Photo
@@ -14,13 +14,15 @@ from vision.tiles.views import Place, View, overhead_view, scaled_view
 
 # The detector knows tiles 5 to 40 px wide. These long sides cover a far table down to a single tile.
 _FIRST_SIDES = (832, 256, 80)
-# How many pixels wide it sees a tile from overhead, and in a closer look.
-OVERHEAD, CLOSER = 15, 21
+# How many pixels wide it sees a tile from overhead.
+_OVERHEAD = 15
 FIRM_SCORE = 0.5
 # Clutter gives many half-likely tiles, and this power keeps them from outweighing one that is sure.
 _SURENESS_POWER = 4
+# So many sure tiles leave no doubt that the size is right.
+_ENOUGH_TILES = 5
 # In widths: how far the overhead look reaches beyond whatever the first one saw.
-REACH = 10
+_REACH = 10
 # A weak detection is a hint of a tile if it is within this share of the set's size and shape.
 _HINT_MISFIT = 0.5
 # Where the first look sees nothing, any tiles are small: this share of the photo's long side is tried.
@@ -31,8 +33,11 @@ _FURTHEST_OUT = 0.35
 
 def find_table(photo: Photo, detector: Detector) -> tuple[Plane, Place]:
     """The table's plane, and the part of it that is worth a look from overhead."""
-    looks = [_in_photo(scaled_view(photo, side), detector, photo)[0] for side in _FIRST_SIDES]
-    detections = max(looks, key=lambda one: (_as_faces(one) ** _SURENESS_POWER).sum())
+    detections = NO_DETECTIONS
+    for side in _FIRST_SIDES:
+        detections = max(detections, _in_photo(scaled_view(photo, side), detector, photo)[0], key=_sureness)
+        if _sureness(detections) > _ENOUGH_TILES:
+            break
     if not len(detections):
         return level_plane(_SMALL_TILE * max(photo.size)), Place((UNIT_CORNERS + 0.5) * photo.size, 0)
     # Backs tell the plane as well as faces do, but so does a tiled floor tell its own.
@@ -41,11 +46,11 @@ def find_table(photo: Photo, detector: Detector) -> tuple[Plane, Place]:
     middles = centres(detections.outlines)
     near = plane.distances(middles, np.median(centres(firm), axis=0)[None])[:, 0] < WIDEST_TABLE
     hints = near & (plane.misfits(detections.outlines) < _HINT_MISFIT)
-    return plane, Place(np.concatenate([centres(firm), middles[hints]]), REACH)
+    return plane, Place(np.concatenate([centres(firm), middles[hints]]), _REACH)
 
 
 def look(
-    photo: Photo, plane: Plane, place: Place, detector: Detector, tile_pixels: float = OVERHEAD
+    photo: Photo, plane: Plane, place: Place, detector: Detector, tile_pixels: float = _OVERHEAD
 ) -> tuple[Detections, Marks]:
     """From overhead. The marks' areas are in square widths."""
     view = overhead_view(photo, plane, place, tile_pixels)
@@ -62,6 +67,10 @@ def _in_photo(view: View, detector: Detector, photo: Photo) -> tuple[Detections,
     in_frame = np.maximum(-middles, middles - photo.size).max(axis=1) < _FURTHEST_OUT * widths(outlines)
     detections = replace(detections, outlines=outlines)[in_frame & is_tile_shaped(outlines)]
     return detections, Marks(mapped(marks.points, view.to_photo), marks.areas)
+
+
+def _sureness(detections: Detections) -> float:
+    return float((_as_faces(detections) ** _SURENESS_POWER).sum())
 
 
 def _as_faces(detections: Detections) -> Array:

@@ -37,7 +37,7 @@ def main(path: str) -> None:
         ImageDraw.Draw(crops).text((x + 12, y + 101), find.likeliest[0][0], font_size=18)
     panels = {
         "1 First look": Image.fromarray(views[0]),
-        "2 From overhead": Image.fromarray(views[3]),
+        "2 From overhead": Image.fromarray(views[1]),
         "3 Identify": crops,
         "4 Lay out": Image.fromarray(inspection.examination.reading.plot()[..., ::-1]),
     }
