@@ -22,7 +22,7 @@ from vision.networks.runtime import load_networks
 from vision.training.render.rounds import Conditions
 
 _PHOTOS_TO_TEACH = 5
-_COLUMNS = ("tiles", "right", "doubted", "extra", "silent")
+_COLUMNS = ("tiles", "right", "doubted", "extra", "silent", "rounds", "settled")
 
 
 def main() -> None:
