@@ -64,7 +64,7 @@ def _waiting(visit: Visit) -> None:
     left, right = st.columns(2, gap="large")
     left.title(visit.say("app.title"), anchor=False)
     left.subheader(visit.say("laptop.waiting"), anchor=False)
-    left.link_button(visit.say("live.link"), "/table/live")
+    left.page_link(visit.pages["hands-free"], label=f"{visit.say('live.link')} →")
     with right:
         invite.draw(visit)
 
