@@ -39,6 +39,10 @@ ROUTES = [
     ("POST", "/api/live/frame"),
     ("POST", "/api/live/tap"),
     ("GET", "/tiles/66.svg"),
+    ("GET", "/api/evening/1.png"),
+    ("POST", "/api/v1/settle"),
+    ("POST", "/api/v1/read"),
+    ("GET", "/api/v1/openapi.json"),
 ]
 HANDSHAKE = {
     "Connection": "Upgrade",
@@ -71,7 +75,7 @@ def test_the_hosts_button_lets_phones_in_with_the_key_and_another_shuts_them_out
         port, key = port_and_key_in_the_code(host, "http")
         door = SimpleNamespace(port=port)
         for headers in ({}, {"Cookie": "daling-key=wrong"}):
-            assert {request(port, *route, headers=headers).status for route in ROUTES} == {403}
+            assert {request(port, *route, headers=headers).status for route in ROUTES} == {401, 403}
             assert handshake(door, **headers) == 403
         assert request(server.port, "GET", "/table").status == 200  # The host still needs no key.
 
@@ -117,7 +121,7 @@ def test_a_foreign_host_or_origin_is_refused(server):
 
 def test_with_lan_nothing_is_served_without_the_key_which_outlasts_a_restart(lan, tmp_path):
     for headers in ({}, {"Cookie": "daling-key=wrong"}):
-        assert {request(lan.port, *route, headers=headers).status for route in ROUTES} == {403}
+        assert {request(lan.port, *route, headers=headers).status for route in ROUTES} == {401, 403}
         assert handshake(lan, **headers) == 403
     assert b"scan the code" in request(lan.port, "GET", "/").body
     assert b"wrong, or has been revoked" in request(lan.port, "GET", "/?key=%D0%B6").body

@@ -252,9 +252,11 @@ def _add_models(parser: argparse.ArgumentParser) -> None:
 
 def _add_house_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--stakes", type=_stakes, metavar="3,7,15", help="chips on the groups of 1, 2 and 3 tiles"
+        "--stakes", type=stakes_in, metavar="3,7,15", help="chips on the groups of 1, 2 and 3 tiles"
     )
-    parser.add_argument("--fee", type=_fee, metavar="N", help="chips that an absolute winner pays the house")
+    parser.add_argument(
+        "--fee", type=fee_in, metavar="N", help="chips that an absolute winner pays the house"
+    )
     parser.add_argument(
         "--absolute-tie",
         choices=["groups", "keep"],
@@ -297,11 +299,11 @@ def player_names(text: str) -> tuple[str, ...]:
     return names
 
 
-def _stakes(text: str) -> tuple[int, ...]:
+def stakes_in(text: str) -> tuple[int, ...]:
     return _checked(stakes=tuple(map(_number, text.split(",")))).stakes
 
 
-def _fee(text: str) -> int:
+def fee_in(text: str) -> int:
     return _checked(fee=_number(text)).fee
 
 

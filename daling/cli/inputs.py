@@ -54,18 +54,26 @@ def read_input(name: str, each: bool = False, photo_only: bool = False) -> Itera
     """What a file holds: one thing, or with `each` every round of JSON Lines or of a JSON list."""
     try:
         with _opened(name) as file:
-            start = file.peek()
-            kind = formats.format_of(start)
-            if kind == "video":
-                yield Unusable(name, "This is a video. To settle its rounds, use “daling watch”.")
-            elif photo_only or kind:
-                limits.check_length(os.fstat(file.fileno()).st_size)
-                yield Picture(name, file.read(limits.MOST_BYTES + 1))
-            else:
-                with io.TextIOWrapper(file, json.detect_encoding(start), errors="replace") as text:
-                    yield from _typed_rounds(name, text, each)
+            yield from read_file(name, file, os.fstat(file.fileno()).st_size, each, photo_only)
     except OSError as error:
         yield Unusable(name, f"It cannot be read: {error.strerror}.")
+
+
+def read_file(
+    name: str, file: io.BufferedReader, length: int, each: bool = False, photo_only: bool = False
+) -> Iterator[Input]:
+    """The same for a file that is open, such as an upload."""
+    try:
+        start = file.peek()
+        kind = formats.format_of(start)
+        if kind == "video":
+            yield Unusable(name, "This is a video. To settle its rounds, use “daling watch”.")
+        elif photo_only or kind:
+            limits.check_length(length)
+            yield Picture(name, file.read(limits.MOST_BYTES + 1))
+        else:
+            with io.TextIOWrapper(file, json.detect_encoding(start), errors="replace") as text:
+                yield from _typed_rounds(name, text, each)
     except (NotationError, PhotoError) as error:
         yield Unusable(name, str(error))
 

@@ -20,6 +20,7 @@ from daling.phone.routes import SAMPLE, Routes
 from daling.phone.sharing import poster_route
 from daling.play import intake
 from daling.play.live.table import LiveTable
+from daling.server.api import api_routes
 from daling.server.awake import kept_awake
 from daling.server.door import Door
 from daling.server.guard import guarded
@@ -49,8 +50,8 @@ def app_arguments(
     turns = ThreadPoolExecutor(1)
     networks = turns.submit(_tried_networks, models).result()
     dataset, live = dataset or ledger.path.with_name("dataset"), LiveTable(ledger, turns, networks)
-    door = Door(ledger.path.parent, invitation)
-    host = Host(ledger, ThreadPoolExecutor(_MOST_UPLOADS), turns, door, flags or {}, networks, dataset, live)
+    door, reader = Door(ledger.path.parent, invitation), ThreadPoolExecutor(_MOST_UPLOADS)
+    host = Host(ledger, reader, turns, door, flags or {}, models, networks, dataset, live)
 
     @asynccontextmanager
     async def lifespan(app: ASGIApp) -> AsyncIterator[None]:
@@ -63,6 +64,7 @@ def app_arguments(
         "lifespan": lifespan,
         "script_path": partial(draw_app, host),
         "routes": [
+            api_routes(host),
             TILE_ROUTE,
             *LiveRoutes(host).table(),
             *page_routes(),

@@ -9,6 +9,7 @@ from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from daling.language import preferred, words_in
+from daling.server.api_schema import api_error
 from daling.server.door import Door
 from daling.server.joining import Invitation
 
@@ -50,15 +51,16 @@ class _Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         visitor = HTTPConnection(scope)
         MutableHeaders(scope=scope)[HOST_HEADER] = "yes" if self._is_the_host(visitor) else "no"
-        admitted = self._is_same_site(visitor) and self._may_enter(visitor)
+        is_same_site = self._is_same_site(visitor)
+        admitted = is_same_site and self._may_enter(visitor)
         if scope["type"] == "websocket":
             return await (self._serve_socket(visitor, receive, send) if admitted else send(_HANG_UP))
         if admitted and self._invitation and _is_a_phone(visitor):
             for invitation in self._door.invitations:
                 invitation.phone_has_joined = True
-        return await (
-            self._serve(visitor, receive, send) if admitted else _denied(visitor)(scope, receive, send)
-        )
+        if not admitted:
+            return await _denied(visitor, is_same_site)(scope, receive, send)
+        return await self._serve(visitor, receive, send)
 
     async def _serve(self, visitor: HTTPConnection, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -126,8 +128,14 @@ def _keys_shown(visitor: HTTPConnection) -> list[str]:
         visitor.cookies.get(_COOKIE),
         visitor.cookies.get(_SECURE_COOKIE),
         visitor.query_params.get("key"),
+        _bearer_token(visitor),
     )
     return [key for key in places if key]
+
+
+def _bearer_token(visitor: HTTPConnection) -> str:
+    scheme, _, token = visitor.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def _is_a_phone(visitor: HTTPConnection) -> bool:
@@ -152,7 +160,13 @@ def _is_address(text: str, loopback: bool) -> bool:
         return False
 
 
-def _denied(visitor: HTTPConnection) -> Response:
+def _denied(visitor: HTTPConnection, is_same_site: bool) -> Response:
+    if visitor.scope["path"].startswith("/api/v1/"):
+        if is_same_site:
+            return api_error(
+                401, "Send the key as “Authorization: Bearer KEY”.", {"www-authenticate": "Bearer"}
+            )
+        return api_error(403, "The request's Host or Origin is not this app's.")
     words = words_in(preferred(visitor.headers.get("accept-language", "")))
     text = words("connection.wrong_key" if _keys_shown(visitor) else "join.denied")
     return HTMLResponse(

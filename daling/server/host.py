@@ -23,6 +23,7 @@ class Host:
     turns: Executor  # reads one photo or frame at a time, in the order in which they were handed in
     door: Door
     flags: Mapping[str, str]  # that the app was started with
+    models: Path | None  # the folder of `networks`, unless they are the shipped ones
     networks: Networks
     dataset: Path  # where the Inspect page saves labelled photos
     live: LiveTable
