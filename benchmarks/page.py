@@ -5,19 +5,17 @@ import statistics
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.measuring import heading, medians, megabytes, resident_megabytes, row, twelve_megapixels
-from daling.ledger import drafts, games, rounds
+from benchmarks.measuring import heading, megabytes, resident_megabytes, row, twelve_megapixels
+from daling.ledger import drafts
 from daling.ledger.file import Ledger
 from daling.server.settings import MOST_UPLOAD_MEGABYTES
 from scorer import settle
 from tests.browsing import DOUBLE_TAP_SECONDS
-from tests.examples import dealt, sheet_of
+from tests.examples import sheet_of
 from tests.laptop import Laptop
 from tests.serving import Phone, Server
 from vision.internal import limits
@@ -37,7 +35,6 @@ def main() -> None:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
-        _long_game(Path(scratch), browser)
         with Server(Path(scratch, "uploads")) as server:
             (photo := Path(scratch, "round.jpg")).write_bytes(twelve_megapixels()[0])
             _in_the_browser(server, browser.new_page(viewport={"width": 390, "height": 844}), photo)
@@ -47,36 +44,6 @@ def main() -> None:
             _table_follows(server, browser.new_page(), photo.read_bytes())
         with Server(Path(scratch, "largest")) as server:
             _largest_uploads(server, browser.new_page(), photo)
-
-
-def _game_of(count: int, folder: Path) -> Server:
-    with Ledger(folder).transaction(write=True) as db:
-        players = [games.add_member(db, games.load_game(db)) for _ in range(4)]
-        for number in range(count):
-            rounds.record_round(
-                db, games.load_game(db), f"round-{number}", sheet_of(dealt(number, 4), players)
-            )
-    return Server(folder)
-
-
-def _long_game(scratch: Path, browser: Browser) -> None:
-    page = browser.new_page()
-
-    def load(server: Server) -> None:
-        page.goto("about:blank")
-        page.goto(f"{server.url}/table#view=score")
-        page.wait_for_selector("#balances")
-
-    with ExitStack() as stack:
-        servers = [stack.enter_context(_game_of(count, scratch / str(count))) for count in (10, 1000)]
-        loads = medians(*(partial(load, server) for server in servers), repeats=5)
-        page.close()
-        draws = medians(*(partial(Phone(server).go, "score") for server in servers), repeats=50)
-    for where, (short, long) in (("in the browser", loads), ("the server's part", draws)):
-        row(
-            f"opening 1,000 rounds against 10, {where}",
-            f"{long / short:.2f}×: {long * 1000:.0f} ms to {short * 1000:.0f} ms",
-        )
 
 
 def _in_the_browser(server: Server, page: Page, photo: Path) -> None:
