@@ -1,7 +1,10 @@
 """The picture of an evening, to share in a chat."""
 
 from contextlib import suppress
+from functools import cache
 from io import BytesIO
+from itertools import groupby
+from unicodedata import east_asian_width
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -9,6 +12,9 @@ from daling.language import Words, signed
 from daling.views.evening import Evening
 from daling.views.look import DARK
 
+# Those of Linux, Windows and macOS. Pillow's own font has only Latin letters.
+_ALPHABET_FONTS = ("DejaVuSans.ttf", "arial.ttf", "Arial Unicode.ttf")
+_CHINESE_FONTS = ("NotoSansCJK-Regular.ttc", "msjh.ttc")
 # All in pixels.
 _WIDTH, _MARGIN = 1080, 72
 _ROW, _ROW_GAP, _RADIUS = 104, 14, 24
@@ -17,15 +23,16 @@ _LINE_SPACING = 1.5
 _TALLEST = 4000  # more than twelve players and their payments need
 
 
-def font_for(text: str, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    for name in ("NotoSansCJK-Regular.ttc", "msjh.ttc") * any(one >= "\u2e80" for one in text) + (
-        "DejaVuSans.ttf",
-        "arial.ttf",
-        "Arial Unicode.ttf",
-    ):
+@cache
+def _font(is_chinese: bool, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    for name in _CHINESE_FONTS * is_chinese + _ALPHABET_FONTS:
         with suppress(OSError):
             return ImageFont.truetype(name, size)
     return ImageFont.load_default(size)
+
+
+def _is_chinese(letter: str) -> bool:
+    return east_asian_width(letter) in ("W", "F")
 
 
 def poster(evening: Evening, words: Words) -> bytes:
@@ -33,14 +40,22 @@ def poster(evening: Evening, words: Words) -> bytes:
     picture = Image.new("RGB", (_WIDTH, _TALLEST), DARK.page)
     pen, top, right = ImageDraw.Draw(picture), float(_MARGIN), _WIDTH - _MARGIN
 
-    def write(text: str, at: tuple[float, float], room: float, size: int, colour: str, anchor: str) -> None:
-        """Smaller, if it would not fit."""
-        fitting = min(size, int(size * room / max(pen.textlength(text, font_for(text, size)), 1)))
-        pen.text(at, text, colour, font_for(text, max(fitting, 1)), anchor)
+    def write(
+        text: str, at: tuple[float, float], room: float, size: int, colour: str, back: bool = False
+    ) -> None:
+        """From a point halfway up the line, or `back` from it. Smaller, if it would not fit."""
+        # No usual font has both Chinese and all of Ukrainian's letters.
+        runs = [(is_chinese, "".join(run)) for is_chinese, run in groupby(text, _is_chinese)]
+        width = sum(pen.textlength(run, _font(is_chinese, size)) for is_chinese, run in runs)
+        shrink = min(1, room / max(width, 1))
+        x, size = at[0] - back * shrink * width, max(int(size * shrink), 1)
+        for is_chinese, run in runs:
+            pen.text((x, at[1] + size / 3), run, colour, _font(is_chinese, size), "ls")
+            x += pen.textlength(run, _font(is_chinese, size))
 
     def line(text: str, size: int, colour: str) -> None:
         nonlocal top
-        write(text, (_MARGIN, top), right - _MARGIN, size, colour, "la")
+        write(text, (_MARGIN, top + size / 2), right - _MARGIN, size, colour)
         top += size * _LINE_SPACING
 
     line(f"{words('app.title')} · {evening.title}", _SMALL, DARK.quiet)
@@ -50,9 +65,9 @@ def poster(evening: Evening, words: Words) -> bytes:
         middle, border = top + _ROW / 2, DARK.gold if balance.leads else DARK.rule
         pen.rounded_rectangle((_MARGIN, top, right, top + _ROW), _RADIUS, DARK.card, border, width=3)
         pen.circle((_MARGIN + _ROW / 2, middle), _ROW / 6, balance.colour)
-        write(balance.name, (_MARGIN + _ROW, middle), _WIDTH / 2, _MEDIUM, DARK.ink, "lm")
+        write(balance.name, (_MARGIN + _ROW, middle), _WIDTH / 2, _MEDIUM, DARK.ink)
         colour = DARK.gain if balance.chips > 0 else DARK.quiet
-        write(signed(balance.chips), (right - _ROW / 3, middle), _WIDTH / 5, _MEDIUM, colour, "rm")
+        write(signed(balance.chips), (right - _ROW / 3, middle), _WIDTH / 5, _MEDIUM, colour, back=True)
         top += _ROW + _ROW_GAP
     top += _ROW_GAP
     if evening.best_round:

@@ -79,7 +79,7 @@ def _practice(visit: Visit, game: Game) -> None:
         if picked:
             st.markdown(tiles(*practice.groups))
         if practice.is_split:
-            st.markdown(f"**{plain(practice.verdict(visit.words))}**")
+            st.markdown(plain(practice.verdict(visit.words)))
         with st.container(horizontal=True):
             st.button(visit.say("practice.another"), type="primary", on_click=lambda: show(new_deal()))
             st.button(visit.say("practice.again"), disabled=not picked, on_click=show, args=(deal,))
