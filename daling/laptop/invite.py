@@ -16,6 +16,7 @@ def button(visit: Visit) -> None:
 
     def show() -> None:
         memory.panel, memory.inviting = None, True
+        st.session_state["https"] = False
         if not is_open:
             _open(visit, "http")
 
