@@ -26,17 +26,18 @@ _PHONE_VIEWS = ("play", "score", "evening", "standings", "players", "regulars", 
 _CHART = "[data-testid=stEChartsChart] svg text"
 # For each of the laptop's pages, something that comes late on it.
 _LAST_TO_COME = {
-    "settle": "#payout",
+    "settle": "[class*=st-key-][class*=payout]",
     "game": _CHART,
-    "display": "#payout",
+    "display": "[class*=st-key-][class*=payout]",
     "hands-free": "iframe",
     "standings": _CHART,
     "rules": ".st-key-card-example-1 table",
     "inspect": "[data-testid=stFileUploader]",
 }
 # Timed inside the page: from a move, to the frame in which `awaited` is there and nothing is still to come.
-_STOPWATCH = """([move, awaited]) => new Promise(done => {
+_STOPWATCH = """([move, awaited]) => new Promise((done, fail) => {
     const start = performance.now();
+    setTimeout(() => fail(new Error(`${awaited} never came after ${move}`)), 30_000);
     const unfinished = "[data-test-script-state=running], [data-stale=true], [data-testid=stSkeleton]";
     const look = () => document.querySelector(awaited) && !document.querySelector(unfinished)
         ? done((performance.now() - start) / 1000) : requestAnimationFrame(look);
