@@ -85,7 +85,9 @@ def test_two_evenings_on_the_laptop_alone(browser, server):
         laptop.go("Game").has_balances(("Bo", 15 - 7), ("Ann", -16 + 7), ("the house", 1))
 
         # Bo's single tile in the first round was really a 6:2, so that win was Ann's.
-        laptop.click_on(page.get_by_role("link", name="Round 1")).click("Correct this round")
+        laptop.click_on(page.get_by_role("link", name="Round 1")).shows("Round 1 is recorded")
+        expect(page.locator("#payout h1")).to_be_in_viewport()
+        laptop.click("Correct this round")
         laptop.shows("Correcting round 1").click_tile("5:2").click("6:2", "[role=dialog]").shows("Ann takes")
         laptop.click("Save the correction").shows("Corrected")
         laptop.go("Game").has_balances(("Ann", 15 + 7), ("Bo", -16 - 7), ("the house", 1))

@@ -1,4 +1,4 @@
-"""The laptop's Game, Rules and Standings pages, in a real browser."""
+"""The laptop's Game, Rules, Standings and Hands free pages, in a real browser."""
 
 import re
 
@@ -80,3 +80,13 @@ def test_standings_open_on_the_evening_where_nobody_is_named_and_pages_fit_a_sma
             laptop = visit(f"/{path}", width=320, locale="uk-UA", color_scheme="dark").shows(shown)
             assert not browsing.cut_off(laptop.page, "main :is(button, h1, h2, li)")
         laptop.is_accessible()
+
+
+def test_the_webcam_goes_hands_free_within_the_pages_and_in_their_language(browser, server):
+    flags = [*browsing.OFFLINE, "--use-fake-device-for-media-stream"]
+    filming = browser.browser_type.launch(executable_path=browsing.chromium(), args=flags)
+    with filming, laptops(filming, server.url) as visit:
+        page = visit("/hands-free?lang=uk", permissions=["camera"]).page
+        with page.expect_response(re.compile("/api/live/frame.*language=uk")):
+            page.frame_locator("iframe").locator("[data-part=camera] button").first.click()
+        expect(page.frame_locator("iframe").locator("header a")).to_be_hidden()

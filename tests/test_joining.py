@@ -82,8 +82,9 @@ def test_the_hosts_button_lets_phones_in_with_the_key_and_another_shuts_them_out
         # A guest has the laptop's pages too, but is not the host, whatever its browser says.
         guest = open_page(extra_http_headers={HOST_HEADER: "yes"})
         guest.goto(f"http://127.0.0.1:{port}/laptop?key={key}")
-        Laptop(guest).idle()
+        Laptop(guest).idle().go("Inspect").shows("Any photo of tiles")
         expect(guest.locator(".st-key-door")).to_have_count(0)
+        expect(guest.get_by_text("Teach it your set")).to_have_count(0)
         guest.close()
 
         host.click_on(host.page.get_by_text("Use HTTPS"))

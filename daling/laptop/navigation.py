@@ -39,6 +39,13 @@ export default async function () {
   addEventListener("click", dropSecondHalf, { capture: true });
 }
 """
+# Streamlit keeps the scroll from page to page, so one that is opened from far down would show its foot.
+_TO_TOP = """
+export default function ({ data }) {
+  if (window.dalingShown !== data) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+  window.dalingShown = data;
+}
+"""
 
 
 def draw_app(host: Host) -> None:
@@ -49,13 +56,16 @@ def draw_app(host: Host) -> None:
     for number, (name, draw) in enumerate(PAGES.items()):
         title = visit.words(f"page.{name}")
         visit.pages[name] = st.Page(partial(draw, visit), title=title, url_path=name, default=not number)
+    page = st.navigation(list(visit.pages.values()), position="top")
     try:
-        st.navigation(list(visit.pages.values()), position="top").run()
+        page.run()
     except RefusalError as refusal:
         visit.show_refusal(refusal)
     _footer(visit)
     invite.button(visit)
     st.components.v2.component("double_clicks", js=_DOUBLE_CLICKS)(key="double-clicks")
+    shown = f"{page.url_path} {st.query_params.get('game')} {st.query_params.get('evening')}"
+    st.components.v2.component("to_top", js=_TO_TOP)(key="to-top", data=shown)
     if host.live.camera:
         live.countdown(visit)
 
