@@ -37,8 +37,9 @@ def main() -> int:
     photos = options.cache / f"photos-{_digest_of_files(_RENDERER)}"
     readings = options.cache / f"readings-{_digest_of_files(_READER)}"
 
-    def recognise(files: Sequence[bytes]) -> list[intake.Recognised]:
-        return _kept(readings / _digest(files), partial(intake.recognise, files))
+    def recognise(files: Sequence[bytes], players: int | None) -> list[intake.Recognised]:
+        path = readings / f"{_digest(files)}-{players}"
+        return _kept(path, partial(intake.recognise, files, players=players))
 
     def rendered(take: Callable[..., T], *details: object) -> T:
         return _kept(photos / _digest([repr((take.__name__, details)).encode()]), partial(take, *details))

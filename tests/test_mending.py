@@ -69,7 +69,7 @@ class Table(Page):
     """One draft at a time, with what it shows."""
 
     def __init__(self, folder, *names):
-        super().__init__(Ledger(folder), lambda sightings: [one.recognised() for one in sightings])
+        super().__init__(Ledger(folder), lambda sightings, players: [one.recognised() for one in sightings])
         for name in names:
             self.do(actions.AddPlayer(self.game.id, self.game.revision, name))
 

@@ -11,7 +11,7 @@ from daling.play import actions, intake
 from daling.play.review import Review
 from daling.refusal import RefusalError
 from scorer import settle
-from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS
+from scorer.rounds import FEWEST_PLAYERS, MOST_PLAYERS, is_hand_count
 from tests.truthful import scenes
 from tests.truthful.player import Player, PressRecord, Send, StuckError
 from tests.truthful.scenes import SPOILED
@@ -97,7 +97,11 @@ class Page:
         self.ledger, self.recognise, self.camera = ledger, recognise, ""
 
     def send(self, shots, draft="", replaces=""):
-        found = self.recognise([shot.jpeg for shot in shots])
+        with self.ledger.transaction() as db:
+            playing = len(games.load_game(db).playing)
+        found = self.recognise(
+            [shot.jpeg for shot in shots], players=playing if is_hand_count(playing) else None
+        )
         with self.ledger.transaction(write=True) as db:
             return intake.take_in(db, found, draft, replaces, self.camera).draft
 
