@@ -70,8 +70,10 @@ def cut_off(page, selector):
         """selector => [...document.querySelectorAll(selector)].filter(one => {
         const box = one.getBoundingClientRect();
         const scrollsByItself = one.matches('input, select');
-        const spills = one.clientWidth && one.scrollWidth > one.clientWidth + 1 && !scrollsByItself;
-        return one.checkVisibility() && (spills || box.left < -1 || box.right > innerWidth + 1);
+        const endsInDots = getComputedStyle(one).textOverflow == 'ellipsis';
+        const spills = one.clientWidth && one.scrollWidth > one.clientWidth + 1;
+        const sticksOut = box.left < -1 || box.right > innerWidth + 1;
+        return one.checkVisibility() && (spills && !scrollsByItself && !endsInDots || sticksOut);
     }).map(one => one.cloneNode().outerHTML.slice(0, 80) + one.textContent.trim().slice(0, 30))""",
         selector,
     )

@@ -8,6 +8,7 @@ from daling.play.outcomes import Discarded
 from daling.play.prompts import Matter
 from daling.refusal import RefusalError
 from daling.views.round import draft_view
+from scorer import Tile
 from tests.examples import ONE_WINNER, ROUND, dealt
 from tests.test_mending import PAIR, Sighting, Table
 from tests.truthful.player import WORDS
@@ -100,3 +101,11 @@ def test_the_pair_alone_shows_the_target_and_gives_way_to_its_round(table):
     assert (view().is_pair_alone, view().target.title) == (True, "Target 7")
     table.show(Sighting(ROUND))
     assert view().other_drafts == 1  # the other pair
+
+
+def test_a_pair_that_was_read_crosswise_is_asked_about_in_both_tiles(table):
+    crosswise = Sighting(ROUND).doubt("unsure-face", tiles=[0])
+    crosswise.faces[:2] = Tile(6, 3), Tile(6, 2)
+    table.show(crosswise).edit(edits.SetFace(0, Tile(6, 6)))
+    assert table.prompt.answers[1].edit == edits.SetFace(1, Tile(3, 2))
+    assert table.edit(table.prompt.answers[1].edit).review.settlement.net == (-25, 25)

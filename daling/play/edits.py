@@ -4,6 +4,7 @@ A doubt is cleared only by the edit that answers it, never because the round has
 """
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from dataclasses import dataclass
 from math import dist
 from typing import TypeVar
@@ -34,6 +35,7 @@ class SetFace(SheetEdit):
 
     def apply(self, sheet: Sheet) -> None:
         piece = existing(sheet.find_piece(self.piece))
+        _doubt_crosswise_neighbours(sheet, piece, self.face)
         piece.tile, piece.doubt = self.face, None
 
 
@@ -330,6 +332,24 @@ def _take_out(sheet: Sheet, piece: Piece) -> None:
         doubt_holder(sheet, slot)
         if (hand := sheet.hand_at(slot)) and not hand.pieces:
             sheet.hands.remove(hand)
+
+
+def _doubt_crosswise_neighbours(sheet: Sheet, piece: Piece, face: Tile) -> None:
+    """Two tiles side by side make a square, which can be read the other way: 5:2 5:4 as 5:5 4:2.
+
+    So a tile that was right in one half casts doubt on any neighbour that was read with its other half.
+    """
+    read, true = (Counter((tile.high, tile.low)) for tile in (piece.tile, face))
+    if not piece.photo or (read & true).total() != 1:
+        return
+    [lost], [gained] = read - true, true - read
+    for other in sheet.at(sheet.slot_of(piece)):
+        halves = [other.tile.high, other.tile.low]
+        is_as_read = other.photo == piece.photo and other.likeliest[:1] == (other.tile,)
+        if other is not piece and is_as_read and gained in halves:
+            halves[halves.index(gained)] = lost
+            other.doubt = other.doubt or "unsure-face"
+            other.likeliest = (other.tile, Tile(*halves), *other.likeliest[1:])
 
 
 def _spot(sheet: Sheet, spot_id: int) -> Spot:

@@ -26,9 +26,12 @@ export function draw({ html, location }, { samePage, toTop, keepUnfolded, confli
   if (before !== undefined) unsaved.set(pageOf(before), changedFields());
   const folds = () => [...holder.querySelectorAll("details")];
   const unfolded = samePage && keepUnfolded ? folds().map((one) => one.open) : [];
+  // A tile that is changed there is seldom the only one.
+  const showsEveryHand = samePage && holder.querySelector("#every-hand")?.open;
 
   holder.innerHTML = html;
   folds().forEach((one, index) => (one.open ||= unfolded[index]));
+  if (showsEveryHand) holder.querySelector("#every-hand")?.toggleAttribute("open", true);
   holder.querySelector("main").dataset.at = location;
   unsaved.get(pageOf(location))?.filter(isUnsaved).forEach((old) => retype(old, conflict));
   if (toTop || !samePage) scrollTo(0, 0);
