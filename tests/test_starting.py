@@ -18,6 +18,7 @@ from daling.ledger.file import Ledger
 from daling.server.awake import keep_awake
 from daling.server.settings import STREAMLIT_SETTINGS
 from tests import browsing
+from tests.examples import photo_of
 from tests.laptop import Laptop
 from tests.serving import free_port, request, wait_for
 
@@ -119,11 +120,14 @@ def test_streamlit_run_serves_both_screens_on_loopback(browser, tmp_path):
     with running(tmp_path, port, *command) as url, browsing.watched_pages(browser) as open_page:
         page = open_page()
         page.goto(f"{url}/table")
-        page.get_by_text("Try a sample").click()
-        assert "takes all 75" in page.locator("#payout").inner_text()
+        page.wait_for_selector("main")
+        page.set_input_files(
+            "#gallery", {"name": "round.jpg", "mimeType": "image/jpeg", "buffer": photo_of()}
+        )
+        expect(page.locator("#payout")).to_contain_text("takes all 50")
         page.goto(url)
         page.get_by_role("button", name="Continue this round").click()
-        laptop = Laptop(page).shows("takes all 75")
+        laptop = Laptop(page).shows("takes all 50")
         laptop.click_on(page.get_by_role("link", name="Table", exact=True)).shows("Not recorded yet")
         laptop.click("Let phones join")
         expect(page.locator(".st-key-code img")).to_be_visible()
