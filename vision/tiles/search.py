@@ -18,7 +18,7 @@ from vision.tiles.views import Place
 
 # A detection that the pip classifier is this sure of is not read again.
 _PLAIN = 0.995
-# Even odds, since the detector has marked such a place but drawn no outline there.
+# Under even odds, since the detector has marked such a place but drawn no outline there.
 _GUESS_SCORE = 0.3
 # In widths: marks this near each other are taken for one tile's.
 _ONE_TILE = 1.1
