@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from vision.live.seats import with_unknown_seats
     from vision.live.watcher import Sight, Watcher
     from vision.networks.runtime import Networks, load_networks
+    from vision.photos.canvas import font_for
     from vision.photos.photo import Photo, open_photos
     from vision.photos.video import Camera, VideoError, VideoFile
     from vision.pipeline import examine_round, examine_tiles
@@ -48,6 +49,7 @@ else:
             "vision.live.seats": ["with_unknown_seats"],
             "vision.live.watcher": ["Sight", "Watcher"],
             "vision.networks.runtime": ["Networks", "load_networks"],
+            "vision.photos.canvas": ["font_for"],
             "vision.photos.photo": ["Photo", "open_photos"],
             "vision.photos.video": ["Camera", "VideoError", "VideoFile"],
             "vision.pipeline": ["examine_round", "examine_tiles"],
@@ -84,6 +86,7 @@ __all__ = [
     "copy_to_learn_from",
     "examine_round",
     "examine_tiles",
+    "font_for",
     "formats",
     "inspect_photo",
     "limits",

@@ -1,34 +1,22 @@
 """The picture of an evening, to share in a chat."""
 
-from contextlib import suppress
-from functools import cache
 from io import BytesIO
 from itertools import groupby
 from unicodedata import east_asian_width
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from daling.language import Words, signed
 from daling.views.evening import Evening
 from daling.views.look import DARK
+from vision.internal import font_for
 
-# Those of Linux, Windows and macOS. Pillow's own font has only Latin letters.
-_ALPHABET_FONTS = ("DejaVuSans.ttf", "arial.ttf", "Arial Unicode.ttf")
-_CHINESE_FONTS = ("NotoSansCJK-Regular.ttc", "msjh.ttc")
 # All in pixels.
 _WIDTH, _MARGIN = 1080, 72
 _ROW, _ROW_GAP, _RADIUS = 104, 14, 24
 _LARGE, _MEDIUM, _SMALL = 64, 46, 34  # sizes of type
 _LINE_SPACING = 1.5
 _TALLEST = 4000  # more than twelve players and their payments need
-
-
-@cache
-def _font(is_chinese: bool, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    for name in _CHINESE_FONTS * is_chinese + _ALPHABET_FONTS:
-        with suppress(OSError):
-            return ImageFont.truetype(name, size)
-    return ImageFont.load_default(size)
 
 
 def _is_chinese(letter: str) -> bool:
@@ -45,13 +33,13 @@ def poster(evening: Evening, words: Words) -> bytes:
     ) -> None:
         """From a point halfway up the line, or `back` from it. Smaller, if it would not fit."""
         # No usual font has both Chinese and all of Ukrainian's letters.
-        runs = [(is_chinese, "".join(run)) for is_chinese, run in groupby(text, _is_chinese)]
-        width = sum(pen.textlength(run, _font(is_chinese, size)) for is_chinese, run in runs)
+        runs = ["".join(run) for _, run in groupby(text, _is_chinese)]
+        width = sum(pen.textlength(run, font_for(run, size)) for run in runs)
         shrink = min(1, room / max(width, 1))
         x, size = at[0] - back * shrink * width, max(int(size * shrink), 1)
-        for is_chinese, run in runs:
-            pen.text((x, at[1] + size / 3), run, colour, _font(is_chinese, size), "ls")
-            x += pen.textlength(run, _font(is_chinese, size))
+        for run in runs:
+            pen.text((x, at[1] + size / 3), run, colour, font_for(run, size), "ls")
+            x += pen.textlength(run, font_for(run, size))
 
     def line(text: str, size: int, colour: str) -> None:
         nonlocal top

@@ -42,7 +42,7 @@ class Canvas:
         self.label(np.array([across.mean(), y]), text, colour, _CAPTION_SIZE)
 
     def label(self, middle: Array, text: str, colour: str, size: int) -> None:
-        font = _font_for(text, size) or ImageFont.load_default(size)
+        font = font_for(text, size)
         reach = self._pen.textlength(text, font) / 2 + 4
         x, y = (middle * self.scale).tolist()
         at = (float(np.clip(x, reach, self._image.width - reach)), y)
@@ -55,10 +55,14 @@ class Canvas:
 
 
 def can_write(text: str) -> bool:
-    return text.isascii() or _font_for(text, _CAPTION_SIZE) is not None
+    return text.isascii() or _font_of_its_script(text, _CAPTION_SIZE) is not None
 
 
-def _font_for(text: str, size: int) -> ImageFont.FreeTypeFont | None:
+def font_for(text: str, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return _font_of_its_script(text, size) or ImageFont.load_default(size)
+
+
+def _font_of_its_script(text: str, size: int) -> ImageFont.FreeTypeFont | None:
     is_chinese = any(east_asian_width(letter) == "W" for letter in text)
     return _installed_font(_CHINESE_FONTS if is_chinese else _ALPHABET_FONTS, size)
 
