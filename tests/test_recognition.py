@@ -9,7 +9,8 @@ from PIL import Image
 
 from scorer import DoubtfulRoundError, Tile
 from tests.examples import ROUND, dealt, laid, photo_of, photos_by_seat, snap, tiles_of
-from vision import PhotoError, read_round, read_tiles
+from vision import PhotoError, Recogniser, read_round, read_tiles
+from vision.geometry import UNIT_CORNERS
 from vision.internal import Photo, examine_round, examine_tiles, inspect_photo, load_networks, propose_labels
 from vision.training.evaluate.trials import Trial, trial
 from vision.training.render import spoils
@@ -183,6 +184,14 @@ def test_a_photo_of_hundreds_of_tiles_is_refused():
     with pytest.raises(PhotoError) as refusal:
         read_tiles(shoot(table.rng, Camera((1200, 1000), 30, 90, 0), slabs, set()).jpeg)
     assert refusal.value.cause == "too-many-tiles"
+
+
+def test_hundreds_of_false_detections_do_not_count_against_the_limit_on_tiles():
+    def find(bgr):
+        middles = np.argwhere(np.ones((14, 14))) * np.divide(bgr.shape[1::-1], 15) + 20
+        return middles[:, None] + UNIT_CORNERS * (8, 19), np.full(len(middles), 0.9)
+
+    assert Recogniser(detector=find).read_tiles(np.full((600, 800, 3), 90, np.uint8)) == []
 
 
 def test_face_down_spares_and_clutter_raise_no_doubt():

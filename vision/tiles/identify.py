@@ -15,7 +15,7 @@ _ENOUGH_DETAIL, _FULL_DETAIL = 14, 24
 # Training shows no outline that is further off than this.
 _LARGEST_NUDGE = 0.3
 # The best are enough for the most tiles that a photo may show, and a tiled floor can offer hundreds.
-_MOST_TO_READ = 160
+_MOST_TO_READ = 200
 
 
 def identify(

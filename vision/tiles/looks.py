@@ -7,7 +7,6 @@ import numpy as np
 from vision.geometry import UNIT_CORNERS, Array, centres, mapped, widths
 from vision.networks.detections import NO_DETECTIONS, Detections
 from vision.networks.detector import Detector, Marks, is_tile_shaped
-from vision.photos import limits
 from vision.photos.photo import Photo
 from vision.tiles.plane import WIDEST_TABLE, Plane, fit_plane, level_plane
 from vision.tiles.views import Place, View, overhead_view, scaled_view
@@ -61,7 +60,6 @@ def look(
 
 def _in_photo(view: View, detector: Detector, photo: Photo) -> tuple[Detections, Marks]:
     detections, marks = detector(view.pixels)
-    limits.check_tile_count(int((_as_faces(detections) > FIRM_SCORE).sum()))
     outlines = mapped(detections.outlines, view.to_photo)
     middles = centres(outlines)
     in_frame = np.maximum(-middles, middles - photo.size).max(axis=1) < _FURTHEST_OUT * widths(outlines)

@@ -8,6 +8,7 @@ from vision.geometry import Array, centres, same_outlines
 from vision.networks.detections import Detections
 from vision.networks.detector import Marks
 from vision.networks.runtime import Networks
+from vision.photos import limits
 from vision.photos.photo import Photo
 from vision.tiles.findings import Findings
 from vision.tiles.identify import identify, identify_closely
@@ -30,7 +31,9 @@ def search(photo: Photo, networks: Networks) -> Findings:
     plane, table = find_table(photo, networks.detector)
     detections, marks = look(photo, plane, table, networks.detector)
     detections = identify(photo, detections, networks)
-    return Findings.of(detections, marks, plane, photo.size, networks.calibration.colour_weight)
+    findings = Findings.of(detections, marks, plane, photo.size, networks.calibration.colour_weight)
+    limits.check_tile_count(len(findings.tiles) + len(findings.foreign))
+    return findings
 
 
 def look_closer(
