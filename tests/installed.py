@@ -49,8 +49,9 @@ def main(venv, folder):
             page.goto(f"http://127.0.0.1:{port}/table")
             page.get_by_text("Спробувати приклад").click()
             expect(page.locator("#payout")).to_contain_text("забирає все: 75", timeout=30_000)
-            page.goto(f"http://127.0.0.1:{port}/display")
-            expect(page.locator(".st-key-payout")).to_contain_text("забирає все: 75", timeout=30_000)
+            page.goto(f"http://127.0.0.1:{port}/")
+            page.get_by_role("button", name="Спробувати приклад").click()
+            expect(page.locator("#payout")).to_contain_text("забирає все: 75", timeout=30_000)
         finally:
             process.kill()
     print("The installed copy settles a photo, watches a video and serves both screens.")

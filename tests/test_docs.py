@@ -12,7 +12,12 @@ from tests.examples import ROUND, photo_of
 from vision.table.doubts import Code
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "models/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "models/README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 
 
 def test_the_librarys_examples_run(saved, tmp_path, monkeypatch):
@@ -22,6 +27,17 @@ def test_the_librarys_examples_run(saved, tmp_path, monkeypatch):
         str(ROOT / "docs/library.md"), module_relative=False, encoding="utf-8"
     )
     assert (failed, attempted > 5) == (0, True)
+
+
+def test_the_readmes_example_goes_from_a_photo_to_a_plot(saved, tmp_path, monkeypatch, capsys):
+    saved(photo_of(), "table.jpg")
+    monkeypatch.chdir(tmp_path)
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
+    exec(example, {})
+    assert (capsys.readouterr().out, (tmp_path / "marked.jpg").stat().st_size > 10_000) == (
+        "[-25, 25]\n",
+        True,
+    )
 
 
 def test_every_round_in_the_docs_is_the_worked_example():
