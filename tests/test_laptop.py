@@ -157,9 +157,12 @@ def test_inspect_shows_each_tile_and_group_and_records_nothing(browser, server):
 def test_tiles_that_are_clicked_in_quickly_all_count_and_a_double_click_counts_once(browser, server):
     with laptops(browser, server.url) as visit:
         laptop = visit()
+        laptop.page.wait_for_function("'dropSecondHalf' in window")
         laptop.page.get_by_role("button", name="Enter by tapping").dblclick(delay=30)
         laptop.shows("two tiles")
         laid = [*ROUND.table, *ROUND.players[0].tiles]
+        # The keys have their places only once their pictures have come.
+        laptop.page.wait_for_function("[...document.images].every(image => image.complete)")
         keys = [laptop.page.locator(f".st-key-keypad img[alt='{tile}']").bounding_box() for tile in laid]
         for count, key in enumerate(keys, 1):
             laptop.page.mouse.click(key["x"] + key["width"] / 2, key["y"] + key["height"] / 2)
