@@ -166,7 +166,7 @@ def test_tiles_that_are_clicked_in_quickly_all_count_and_a_double_click_counts_o
         keys = [laptop.page.locator(f".st-key-keypad img[alt='{tile}']").bounding_box() for tile in laid]
         for count, key in enumerate(keys, 1):
             laptop.page.mouse.click(key["x"] + key["width"] / 2, key["y"] + key["height"] / 2)
-            laptop.page.wait_for_function(f"document.querySelectorAll('#grid .piece').length == {count}")
+            expect(laptop.page.locator("#grid .piece")).to_have_count(count, timeout=10_000)
     with Ledger(server.folder).transaction() as db:
         [draft] = drafts.open_drafts(db)
     assert [piece.tile for piece in [*draft.sheet.table, *draft.sheet.hands[0].pieces]] == laid
