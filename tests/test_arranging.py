@@ -1,5 +1,6 @@
 """From exact outlines to groups, hands and seats."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -8,6 +9,8 @@ import pytest
 from vision.geometry import UNIT_CORNERS, overhang
 from vision.networks.detections import Detections
 from vision.networks.detector import Marks
+from vision.networks.encodings import CLASS_COUNT
+from vision.table.arrangement import arrange
 from vision.table.cover import cheapest_covers
 from vision.table.further_hands import further_hands
 from vision.table.groups import rank_splits
@@ -188,6 +191,22 @@ def test_the_two_cheapest_covers_are_found(seed):
     assert list(map(sorted, cheapest_covers(members, costs, lead=99))) == due[:2]
 
 
+@pytest.mark.parametrize(
+    ("spare", "scores", "doubted"),
+    [
+        pytest.param((20, 1), {8: 0.6, 14: 0.3}, False, id="faint and apart"),
+        pytest.param((7.6, 1), {14: 0.3}, False, id="the only faint one, beside a hand"),
+        pytest.param((7.6, 1), {11: 0.5, 14: 0.6}, True, id="beside a hand that has a fainter one"),
+        pytest.param((20, 1), {}, True, id="plain"),
+    ],
+)
+def test_a_tile_too_many_is_passed_over_only_if_no_other_could_be_the_false_one(spare, scores, doubted):
+    outlines = np.add(PAIR_AND_A_HAND + row(*HAND, spare, y=6), 400)
+    tiles = Detections.of(outlines, np.array([scores.get(number, 0.99) for number in range(15)]))
+    tiles = replace(tiles, classes=np.eye(CLASS_COUNT)[:15])
+    assert bool(arrange([Findings((2000, 2000), fit_plane(outlines), tiles=tiles)], 2).doubts) == doubted
+
+
 def further(backs=(), marked=(), shift=(400, 400)):
     """The doubts of a further hand, where the detector finds these backs and marks these outlines."""
     tiles, backs, marked = (np.reshape(some, (-1, 4, 2)) + shift for some in (PAIR_AND_A_HAND, backs, marked))
@@ -203,6 +222,9 @@ def further(backs=(), marked=(), shift=(400, 400)):
         pytest.param(row(*HAND, y=6), 1, id="three groups"),
         pytest.param(row((0, 1), (1.8, 2), (4.6, 2), y=6), 1, id="with one back missed"),
         pytest.param(row(*HAND, y=6) + row((0, 6), y=11), 1, id="beside a row of spares"),
+        pytest.param(row((1.8, 2), (4.6, 3), y=6), 1, id="with its single missed"),
+        pytest.param(row(*HAND, (9, 6), y=6), 1, id="in line with the spares"),
+        pytest.param(row((0, 6), (7.4, 6), y=6), 0, id="two rows of spares in line"),
         pytest.param(row((0, 6), y=6), 0, id="a row"),
         pytest.param(row((0, 3), (4, 3), y=6), 0, id="two stacks"),
         pytest.param(row((0, 1), (9, 2), (19, 3), y=6), 0, id="scattered"),

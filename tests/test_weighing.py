@@ -173,3 +173,8 @@ def test_a_tile_that_a_lamp_turns_white_must_be_all_but_certain(shade, odds, dou
 def test_an_unsure_tile_far_paler_than_the_rest_is_put_down_to_a_lamp():
     washed = detection({"6:5": 0.6, "5:5": 0.4}, shade=220)
     assert named(detection({"2:2": 1}), detection({"3:3": 1}), washed)[2] == ("6:5", "glare")
+
+
+def test_a_pale_tile_beside_others_in_shadow_is_not_in_glare():
+    lit = detection({"6:5": 0.99, "5:5": 0.01}, shade=240)
+    assert named(detection({"2:2": 1}, shade=140), detection({"3:3": 1}, shade=140), lit)[2] == ("6:5", None)

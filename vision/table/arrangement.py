@@ -35,6 +35,9 @@ def arrange(photos: Sequence[Findings], players: int | None) -> Arrangement:
         return arrangement
     # The faintest are clutter, and so is any foreign domino, if the round is whole without them.
     least = np.sort(evidence)[surplus]
+    lie_apart = set(np.flatnonzero(evidence < least)) <= set(arrangement.loose)
+    if not lie_apart and least < _PLAINLY_A_TILE:
+        return arrangement  # Among faint tiles, the faintest may be the hand's own, and the spare be plainer.
     plain = [replace(one, tiles=one.tiles[one.evidence >= least], foreign=NO_DETECTIONS) for one in photos]
     without = _arranged(plain, everyone)
     return arrangement if without.doubts else without

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scorer.rounds import HAND_SIZE
+from scorer.rounds import HAND_SIZE, is_hand
 from vision.geometry import axes, centres
 from vision.table.doubts import Doubt
 from vision.table.spacing import Spacing, Tiles
@@ -57,19 +57,30 @@ def _face_down_hands(findings: Findings, table: Spacing) -> Iterator[list[float]
         return
     spacing = table.for_others(findings.plane.from_above(backs.outlines))
     for heap in spacing.clusters(tuple(range(len(backs))), table.usual_between + _HAND_REACH):
-        if backs.scores[list(heap)].sum() > _LEAST_BELIEF and _lies_as_a_hand(heap, spacing):
-            yield centres(backs.outlines[list(heap)]).mean(axis=0).tolist()
+        for hand in _hands_in(heap, spacing):
+            if backs.scores[list(hand)].sum() > _LEAST_BELIEF and _lies_as_a_hand(hand, spacing):
+                yield centres(backs.outlines[list(hand)]).mean(axis=0).tolist()
+
+
+def _hands_in(heap: Tiles, spacing: Spacing) -> Iterator[Tiles]:
+    """One that lies beside the spares joins their heap, and counts only if it parts from them whole."""
+    if len(heap) <= HAND_SIZE + _BACKS_AMISS:
+        yield heap
+        return
+    for part in spacing.clusters(heap, spacing.links(heap)[-1]):
+        for hand in _hands_in(part, spacing):
+            if is_hand(spacing.clusters(hand, spacing.group_limit - _TIGHTER / 2)):
+                yield hand
 
 
 def _lies_as_a_hand(backs: Tiles, spacing: Spacing) -> bool:
-    """In a line, square to one another, with two gaps. Spares lie in one row, or as they were shuffled."""
-    if abs(len(backs) - HAND_SIZE) > _BACKS_AMISS:
+    """In a line, square to one another, and in groups. Spares lie in one row, or as they were shuffled."""
+    if len(backs) < HAND_SIZE - _BACKS_AMISS:
         return False
     rectangles = spacing.rectangles[list(backs)]
     middles, along = centres(rectangles), axes(rectangles)[:, 1] @ (1, 1j)
     length, depth = np.linalg.svd(middles - middles.mean(axis=0), compute_uv=False)
-    return bool(
-        depth < length * _DEPTH
-        and abs(((along / abs(along)) ** 4).mean()) > _SQUARE
-        and spacing.links(backs)[-2] > spacing.group_limit - _TIGHTER
-    )
+    *_, second_gap, widest_gap = spacing.links(backs) - spacing.group_limit
+    # Where backs were missed, a whole group may be among them.
+    in_groups = second_gap > -_TIGHTER or (len(backs) < HAND_SIZE and widest_gap > 0)
+    return bool(in_groups and depth < length * _DEPTH and abs(((along / abs(along)) ** 4).mean()) > _SQUARE)

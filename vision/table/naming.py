@@ -24,8 +24,9 @@ _MOST_FOREIGN = 0.02
 _LEAST_EVIDENCE_ALONE = 3
 # The colour classifier has weighed in already, and objects only when it gives the face's red count less.
 LEAST_RED_SUPPORT = 0.01
-# In grey levels. A face this much paler than most of the photo's is mirroring a lamp.
-_GLARE = 50
+# A face is mirroring a lamp if it is this many times the set's own shade, and this many grey levels more.
+# A shadow over the rest of a pale set does less.
+_GLARE_TIMES, _GLARE_LEVELS = 2, 30
 # If it is also this near white, a white pip can vanish without a trace, and leave another face.
 _WASHED_OUT = 225
 # So can a dark pip on a face that is this near black.
@@ -90,7 +91,7 @@ def name_tiles(photos: Sequence[Findings], as_one_set: bool) -> list[Name]:
 def _in_glare(tiles: Detections) -> Array:
     """The set's own shade shows best on the faces with fewest pips."""
     barest = np.argsort(tiles.faces @ [face.pips for face in FACES])[: 1 + len(tiles) // 3]
-    return np.asarray(tiles.shades > np.median(tiles.shades[barest]) + _GLARE)
+    return np.asarray(tiles.shades > np.median(tiles.shades[barest]) * _GLARE_TIMES + _GLARE_LEVELS)
 
 
 def _dealt_from_one_set(odds: Array, sure: Array) -> tuple[Array, Array]:
