@@ -74,6 +74,23 @@ def test_a_faint_hand_that_was_entered_is_not_asked_about_again(table):
     assert (table.prompt, table.review.settlement.net) == (None, (-25, 50, -25))
 
 
+def test_a_faint_mark_is_no_question_once_every_players_hand_is_whole(tmp_path):
+    table = Table(tmp_path, "Ann", "Bo", "Cy").show(with_a_cut_hand().doubt("faint-tiles"))
+    table.show(Sighting(ONE_WINNER, [1]), more=True, replaces=table.prompt.first_offer.replaces)
+    assert (len(table.review.sheet.spots), table.matter) == (1, Matter.OWNER)
+
+
+def test_no_chips_show_while_a_question_is_open(table):
+    table.show(Sighting(ROUND).doubt("unsure-face", tiles=[3]))
+    screen = table.read(lambda db: draft_view(db, drafts.load_draft(db, table.draft), WORDS))
+    assert table.review.settlement
+    assert (screen.card, screen.grid.explanation, {row.net for row in screen.grid.rows}) == (
+        None,
+        None,
+        {None},
+    )
+
+
 def test_a_hand_with_no_tile_in_play_is_gone(table):
     pieces = table.show(Sighting(ONE_WINNER)).review.sheet.hands[2].pieces
     table.edit(*(edits.RemoveTile(piece.id) for piece in pieces))

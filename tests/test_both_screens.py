@@ -101,7 +101,9 @@ def test_two_evenings_on_the_laptop_alone(browser, server):
             laptop.click("Save the picture")
         assert Path(download.value.path()).read_bytes().startswith(b"\x89PNG")
 
-        laptop.click("On to the next evening").click(re.compile("The same players again"))
+        laptop.click("On to the next evening").shows("Bo pays Ann 12 chips").click(
+            re.compile("The same players again")
+        )
         expect(page.get_by_role("combobox", name="Bo")).to_be_visible()
         laptop.fill("A new player", "Cy").click("Add").click("1, 2, 3")
         expect(page.get_by_label("Three tiles")).to_have_value("3")

@@ -19,7 +19,8 @@ def test_finishing_names_the_winner_and_the_best_round_that_counts_and_can_be_ta
     assert list(phone.chips().items()) == [("Bo", 25), ("Ann", 0), ("Cy", -25)]
     for sentence in ("Bo wins the evening: +25", "Best round: Bo, +50 in round 3", "Cy pays Bo 25 chips"):
         assert sentence in phone.text
-    assert "No rounds yet" in LocalPhone(tmp_path).go("score").text
+    for view in ("play", "score"):  # People settle up after they have finished.
+        assert "Cy pays Bo 25 chips" in LocalPhone(tmp_path).go(view).text
     assert "3 rounds" in phone.tap("reopen").text
     assert phone.offered("new-game")
 
@@ -27,8 +28,9 @@ def test_finishing_names_the_winner_and_the_best_round_that_counts_and_can_be_ta
 def test_a_tie_is_shared_and_a_round_that_is_not_recorded_is_told_of(tmp_path):
     record(tmp_path, ROUND, "Ann", "Bo")
     record(tmp_path, ROUND, "Ann", "Cy")
-    phone = LocalPhone(tmp_path).tap("begin").go("score").tap("new-game")
-    assert "Bo and Cy share the evening: +25 each" in phone.text
+    phone = LocalPhone(tmp_path).tap("begin").go("score")
+    assert "1 round of this evening is not recorded" in phone.text
+    assert "Bo and Cy share the evening: +25 each" in phone.tap("new-game").text
     assert "1 round of this evening is not recorded" in phone.text
 
 

@@ -16,8 +16,9 @@ from daling.refusal import RefusalError
 from daling.server.key import Key
 from scorer import Tile, settle
 from tests import browsing
-from tests.examples import ROUND, dealt, photo_of, photos_by_seat
+from tests.examples import ONE_WINNER, ROUND, dealt, photo_of, photos_by_seat
 from tests.laptop import laptops
+from tests.ledgers import record
 from tests.serving import Phone, Server
 from vision.training.render.layouts import TABLE
 
@@ -62,6 +63,9 @@ def test_a_round_is_settled_corrected_and_recorded_once(browser, server):
         laptop.click("Save the correction").shows("Corrected").shows("50 chips")
         assert laptop.chips() == Phone(server).balances() == {ANN: 25, BO: -25}
         expect(laptop.page.locator("main a[href*=invalid]")).to_have_count(0)
+
+        record(server.folder, ONE_WINNER, ANN, BO, "Cy")  # as a phone would
+        laptop.shows("Round 2 is recorded")
 
 
 def test_at_phone_width_in_ukrainian_tiles_are_moved_and_a_discard_is_undone(browser, server):

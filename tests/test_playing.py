@@ -194,6 +194,13 @@ def test_a_correction_shows_who_owes_the_difference(played):
     assert "Round 1 · Corrected" in played.text
 
 
+def test_where_only_the_score_is_kept_a_correction_says_how_that_changes(played):
+    recorded = played.id
+    played.go("score").tap("set-paying", paying="score").go("round", id=recorded).tap("correct")
+    played.go("draft", id=played.id, piece=8).tap("set-face", face="5:5").tap("record")
+    assert ("The score changes by Ann +50, Bo −50" in played.text, "pays" in played.text) == (True, False)
+
+
 def test_a_second_correction_still_says_what_is_owed_against_the_first_record(played):
     for face in ("5:5", "5:2"):
         played.tap("correct").go("draft", id=played.id, piece=8).tap("set-face", face=face).tap("record")

@@ -29,12 +29,14 @@ def button(visit: Visit) -> None:
         st.dialog(visit.say("play.invite"), width="medium", on_dismiss=dismiss)(_dialog)(visit)
 
 
-def draw(visit: Visit) -> None:
-    """For the Table page: the code, until a phone has joined."""
+def draw(visit: Visit) -> bool:
+    """For the Table page: the code, until a phone has joined. Gives whether it was drawn."""
     invitation = visit.host.invitation
-    if invitation and not invitation.phone_has_joined and not visit.memory.inviting:
-        _code(invitation)
-        st.markdown(visit.say("join.scan"))
+    if not invitation or invitation.phone_has_joined or visit.memory.inviting:
+        return False
+    _code(invitation)
+    st.markdown(visit.say("join.scan"))
+    return True
 
 
 def _open(visit: Visit, scheme: str) -> None:

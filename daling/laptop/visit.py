@@ -42,6 +42,7 @@ class Memory:
 
     outcome: Outcome | None = None  # of the last action, until Settle has moved to it
     refusal: RefusalError | None = None
+    latest_shown: str | None = None  # the round that Settle shows, if it was the game's latest
     keypad: Keypad | None = None
     panel: dict[str, str] | None = None  # what was clicked in a draft, as `panel_of` takes it
     reading: Future[AtDraft] | None = None

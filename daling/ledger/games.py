@@ -121,6 +121,14 @@ def played_games(db: Connection) -> list[Heading]:
     ]
 
 
+def last_played(db: Connection) -> int | None:
+    """Of the games that have a round, the one that was open most lately."""
+    row = db.execute(
+        "SELECT id FROM games WHERE EXISTS (SELECT 1 FROM rounds WHERE game = games.id) ORDER BY opened DESC"
+    ).fetchone()
+    return int(row["id"]) if row else None
+
+
 def listed_games(db: Connection) -> list[int]:
     """The current game, and then the others that have any players, the latest first."""
     rows = db.execute(

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from daling.language import Words
 from daling.ledger.codec import Chips, Event, State
-from daling.ledger.games import Game, Paying
 from daling.ledger.rounds import change
 from daling.score.transfers import Transfer, fewest_transfers, with_house
 
@@ -16,10 +15,8 @@ class Owed:
     transfers: list[Transfer]
 
 
-def owed_against(game: Game, earlier: list[State], due: Chips, words: Words) -> list[Owed]:
+def owed_against(earlier: list[State], due: Chips, words: Words) -> list[Owed]:
     """One entry for each different way in which the chips may lie."""
-    if game.paying is Paying.SCORE:
-        return []  # No chips have moved, and what is left to settle up follows the change.
     cases: dict[frozenset[object], Owed] = {}
     corrections = 0
     for state in earlier:

@@ -1,13 +1,16 @@
 """The result card: who gained most, the target, who takes each stake and why, and everyone's chips."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from daling.explain import Explanation
 from daling.language import Words, signed
-from daling.ledger.codec import Chips
-from daling.score.owed import Owed
-from daling.score.transfers import Party, with_house
+from daling.ledger.codec import Chips, State
+from daling.ledger.games import Game, Paying
+from daling.ledger.rounds import change
+from daling.score.names import names_in
+from daling.score.owed import owed_against
+from daling.score.transfers import with_house
 from daling.sheet import faces
 from daling.views.grid import Grid, Row, briefly
 from scorer.rounds import GROUP_SIZES, Group, colour_of, target_of
@@ -108,19 +111,28 @@ def target_from(pair: Group, words: Words) -> Target | None:
     return Target(pair, title, colour, words(f"card.{colour}"), values, notes)
 
 
-def payments_from(cases: Sequence[Owed], names: Mapping[Party, str], words: Words) -> list[Payments]:
+def payments_from(game: Game, earlier: list[State], due: Chips, words: Words) -> list[Payments]:
+    """What follows for a round that has stood in the `earlier` states, and now pays `due`."""
+    names = names_in(game, words)
     brief = dict(zip(names, briefly(list(names.values())), strict=True))
+
+    def listed(chips: Chips) -> str:
+        return ", ".join(f"{brief[party]} {signed(one)}" for party, one in with_house(chips).items())
+
+    if earlier and game.paying is Paying.SCORE:  # No chips have moved, so nobody pays.
+        changed = {player: chips for player, chips in change(earlier[-1].chips, due).items() if chips}
+        return [Payments(words("owed.score"), "", [listed(changed) or words("result.no_difference")])]
     return [
         Payments(
             case.condition,
-            ", ".join(f"{brief[party]} {signed(chips)}" for party, chips in with_house(case.moved).items()),
+            listed(case.moved),
             [
                 words("score.pays", payer=brief[one.payer], payee=brief[one.payee], count=one.chips)
                 for one in case.transfers
             ]
             or [words("result.no_difference")],
         )
-        for case in cases
+        for case in owed_against(earlier, due, words)
     ]
 
 

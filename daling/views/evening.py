@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from daling.language import Words, signed
-from daling.ledger import drafts, results
+from daling.ledger import games, results
 from daling.score import damage, standings
 from daling.views.score import Account, account
 
@@ -17,6 +17,12 @@ class Evening(Account):
     payments: list[str]  # who pays whom
     warnings: list[str]  # of rounds that do not count yet
     summary: str  # all of it as plain text, for a chat
+
+
+def last_evening(db: Connection, words: Words) -> Evening | None:
+    """People settle up after they finish, so it stays in view until the next evening has a round."""
+    last = None if games.load_game(db).rounds else games.last_played(db)
+    return evening(db, words, last) if last else None
 
 
 def evening(db: Connection, words: Words, game_id: int | None = None) -> Evening:
@@ -39,8 +45,7 @@ def evening(db: Connection, words: Words, game_id: int | None = None) -> Evening
         for payer, payee, chips in base.debts.due
     ]
     warnings = [notice.text for notice in damage.open_notices(db, words, game.id)]
-    if unrecorded := sum(draft.game == game.id for draft in drafts.open_drafts(db)):
-        warnings.append(words("evening.unrecorded", count=unrecorded))
+    warnings += [base.unrecorded] if base.unrecorded else []
     title = f"{standings.title_of(game)} · {words('score.rounds', count=game.rounds)}"
     parts = [
         [f"{words('app.title')} · {title}", headline],

@@ -51,8 +51,9 @@ class Grid:
     explanation: Explanation | None
 
 
-def draft_grid(review: Review, words: Words) -> Grid:
-    sheet, settlement = review.sheet, review.settlement
+def draft_grid(review: Review, words: Words, in_doubt: bool = False) -> Grid:
+    """While anything is `in_doubt` it shows no chips, or somebody would pay them."""
+    sheet, settlement = review.sheet, None if in_doubt else review.settlement
     sure = [review.is_seated or not review.is_guessed(hand) for hand in sheet.hands]
     net = settlement.net if settlement else [None] * len(sheet.hands)
     return _grid(sheet, review.game, list(zip(review.owners, sure, net, strict=True)), settlement, words)

@@ -14,8 +14,6 @@ from daling.play.actions import Record
 from daling.play.latest import latest_round
 from daling.play.prompts import Answer, Prompt
 from daling.play.review import Review
-from daling.score.names import names_in
-from daling.score.owed import owed_against
 from daling.sheet import Hand
 from daling.views.card import Card, Target, card_of, payments_from, target_from
 from daling.views.grid import Grid, draft_grid, round_grid
@@ -75,7 +73,8 @@ class RoundView:
 
 def draft_view(db: Connection, draft: Draft, words: Words) -> DraftView:
     review = Review.of(db, draft)
-    sheet, prompt, grid = review.sheet, prompts.next_prompt(review, words), draft_grid(review, words)
+    sheet, prompt = review.sheet, prompts.next_prompt(review, words)
+    grid = draft_grid(review, words, in_doubt=bool(prompt))
     room = len(sheet.hands) < MOST_PLAYERS
     return DraftView(
         review,
@@ -118,8 +117,7 @@ def _draft_card(db: Connection, review: Review, grid: Grid, words: Words) -> Car
         return card_of(grid, words, status)
     before = results.chips_between(db, game, 1, number - 1)
     totals = {player: before[player] + chips for player, chips in net.items()}
-    owed = owed_against(game, old.states, net, words) if old else []
-    return card_of(grid, words, status, totals, payments_from(owed, names_in(game, words), words))
+    return card_of(grid, words, status, totals, payments_from(game, old.states if old else [], net, words))
 
 
 def round_view(db: Connection, recorded: Recorded, words: Words) -> RoundView:
@@ -148,6 +146,5 @@ def round_card(recorded: Recorded, game: Game, totals: Chips, words: Words) -> C
     else:
         status = f"✓ {words('result.recorded', number=recorded.number)}"
         status += f" · {words('result.corrected')}" * recorded.corrected
-    owed = owed_against(game, recorded.states[:-1], recorded.counted, words)
-    payments = payments_from(owed, names_in(game, words), words)
+    payments = payments_from(game, recorded.states[:-1], recorded.counted, words)
     return card_of(round_grid(recorded, game, words), words, status, totals, payments, recorded.voided)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from daling.language import Words
-from daling.ledger import games, people, rounds
+from daling.ledger import drafts, games, people, rounds
 from daling.ledger.codec import Chips
 from daling.ledger.games import Game
 from daling.ledger.rounds import Recorded
@@ -38,6 +38,7 @@ class Account:
     balances: list[Balance]  # most chips first, and the house last
     debts: Debts
     parties: list[Party]  # those who may have paid or been paid
+    unrecorded: str  # a warning, if any of its rounds is still open
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,10 @@ def account(db: Connection, words: Words, game_id: int | None = None) -> Account
         balances.append(Balance(names[HOUSE], _HOUSE_COLOUR, fees, leads=False))
     with_a_past = people.with_a_past(db, game)
     parties = [party for party in with_house(chips) if party in with_a_past or party is HOUSE]
-    return Account(game, game.id == games.load_game(db).id, names, balances, debts_in(db, game), parties)
+    still_open = sum(draft.game == game.id and not draft.corrects for draft in drafts.open_drafts(db))
+    unrecorded = words("evening.unrecorded", count=still_open) if still_open else ""
+    is_current = game.id == games.load_game(db).id
+    return Account(game, is_current, names, balances, debts_in(db, game), parties, unrecorded)
 
 
 def score(db: Connection, words: Words, game_id: int | None = None, last_round: int | None = None) -> Score:

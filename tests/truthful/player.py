@@ -257,7 +257,7 @@ class Player:
         return self.tap(lambda answer: self.is_wrong(self.sheet.find_piece(answer.edit.piece)))
 
     def on_spot(self):
-        spot = self.sheet.spots[0]
+        spot = next(one for one in self.sheet.spots if one.id == self.prompt.answers[0].edit.spot)
         in_the_photo = {real.seat for real in self.shots[spot.photo].outlines}
         if in_the_photo & set(self.seats_left_out()):
             return self.tap(edits.AddHand(spot.id))

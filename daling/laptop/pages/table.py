@@ -5,6 +5,7 @@ import streamlit as st
 from daling.language import signed
 from daling.laptop import invite, live, result
 from daling.laptop.markdown import plain
+from daling.laptop.pages.game import finish
 from daling.laptop.visit import Visit
 from daling.ledger import games
 from daling.ledger.codec import Chips
@@ -14,6 +15,7 @@ from daling.play.latest import latest_round
 from daling.score.balances import balances_in
 from daling.score.names import names_in
 from daling.score.transfers import with_house
+from daling.views.evening import Evening, last_evening
 from daling.views.grid import briefly
 from daling.views.live import result_of
 from daling.views.round import DraftView, RoundView, draft_view, round_view
@@ -39,10 +41,11 @@ def draw(visit: Visit) -> None:
         elif latest:
             screen = round_view(db, latest, visit.words)
         announced = result_of(db, visit.host.live, game, visit.words)
+        last = None if latest else last_evening(db, visit.words)
 
     live.announce(visit, announced)
     if not screen or not latest:
-        _waiting(visit)
+        _waiting(visit, last)
         return
     waiting = announced if announced and announced.id == latest.id and announced.record else None
     live_lines = bool(visit.host.live.camera) + bool(waiting)
@@ -60,13 +63,14 @@ def draw(visit: Visit) -> None:
         result.hints(visit, screen.recorded, game)
 
 
-def _waiting(visit: Visit) -> None:
+def _waiting(visit: Visit, last: Evening | None) -> None:
     left, right = st.columns(2, gap="large")
     left.title(visit.say("app.title"), anchor=False)
     left.subheader(visit.say("laptop.waiting"), anchor=False)
     left.page_link(visit.pages["hands-free"], label=f"{visit.say('live.link')} →")
     with right:
-        invite.draw(visit)
+        if not invite.draw(visit) and last:
+            finish.in_brief(visit, last)
 
 
 def _score(visit: Visit, game: Game, balances: Chips) -> None:

@@ -29,6 +29,7 @@ def game_score(db: Connection, query: Query, words: Words) -> View:
         "which": {} if asked is None else {"id": asked},  # for the addresses that stay in this game
         "chart": chart(shown.by_round) if shown.game.rounds else None,
         "colours": player_colours(shown.game),
+        "last_evening": evening.last_evening(db, words),
     }
     return View("score", vars(shown) | values)
 

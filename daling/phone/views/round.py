@@ -11,6 +11,7 @@ from daling.phone.views.view import Query, View, of_game
 from daling.score import damage, regulars
 from daling.score.balances import balances_in
 from daling.score.names import names_in
+from daling.views.evening import last_evening
 from daling.views.look import player_colours
 from daling.views.panels import panel_of
 from daling.views.round import draft_view, round_view
@@ -34,6 +35,7 @@ def play(db: Connection, query: Query, words: Words) -> View:
         "balances": balances_in(db, game),
         "playing": [names_in(game, words)[player] for player in game.playing],
         "last_time": regulars.last_time(db, game),
+        "last_evening": last_evening(db, words),
     }
     return View("play", of_game(game, words) | values)
 

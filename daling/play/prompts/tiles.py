@@ -15,6 +15,7 @@ from scorer.rounds import HAND_SIZE, MOST_PLAYERS, TABLE_SIZE, extra_copies, is_
 from scorer.tiles import FACES
 
 _SPLITS_OFFERED = 4
+_ONLY_A_HINT = ("faint-tiles", "face-down-hand")
 
 
 def repeated_hand(review: Review, words: Words) -> Prompt | None:
@@ -204,16 +205,18 @@ def too_many_copies(review: Review, words: Words) -> Prompt | None:
 
 def doubted_spot(review: Review, words: Words) -> Prompt | None:
     sheet = review.sheet
-    if not sheet.spots:
+    has_everyone = bool(review.game.members) and len(sheet.hands) >= len(review.lineup)
+    # As in a photo that needed no mending, only a tile that is plainly face up can then suggest another hand.
+    spot = next((one for one in sheet.spots if not (has_everyone and one.code in _ONLY_A_HINT)), None)
+    if not spot:
         return None
-    spot = sheet.spots[0]
     checked = Answer(edits.Checked(spot.id), words("answer.nothing_left_out"))
     photo = sheet.find_photo(spot.photo)
     prompt = Prompt(Matter.SPOT, words(f"doubt.{spot.code}"), [checked], photo=photo, point=spot.point)
     if len(sheet.hands) >= MOST_PLAYERS:
         return prompt
     by_tapping = Answer(edits.AddHand(spot.id), words("draft.add_hand"))
-    if review.game.members and len(sheet.hands) >= len(review.lineup):  # Only a newcomer's could be there.
+    if has_everyone:  # Only a newcomer's could be there.
         return replace(prompt, objections=[by_tapping])
     close_up = Offer(words("draft.close_up"), close_ups.name_of(spot))
     return replace(prompt, answers=[checked, by_tapping], first_offer=close_up)

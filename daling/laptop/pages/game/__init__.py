@@ -6,7 +6,7 @@ from daling.laptop.pages.game import damage, finish, games, players, regulars, s
 from daling.laptop.visit import Visit, number_in_address
 from daling.play.outcomes import AtDraft
 from daling.refusal import RefusalError
-from daling.views.evening import evening
+from daling.views.evening import evening, last_evening
 from daling.views.score import score as score_view
 
 
@@ -14,7 +14,7 @@ def draw(visit: Visit) -> None:
     memory = visit.memory
     if isinstance(memory.outcome, AtDraft):  # A round is to be entered again.
         st.switch_page(visit.pages["settle"])
-    memory.outcome = None
+    memory.outcome = memory.latest_shown = None
     # One container, however many notices it holds, so that what follows keeps its place and its state.
     notices = st.container(key="notices")
     with notices:
@@ -43,10 +43,15 @@ def _game(visit: Visit) -> None:
         return
     with visit.host.ledger.transaction() as db:
         shown = score_view(db, visit.words, number_in_address("game"), number_in_address("last"))
+        last = last_evening(db, visit.words)
     score.heading(visit, shown)
     left, right = st.columns([3, 2], gap="large")
     with left:
         score.draw(visit, shown)
+        if last and shown.is_current:
+            with st.container(border=True, key="card-last-evening"):
+                finish.in_brief(visit, last)
+                st.button(visit.say("evening.see"), on_click=visit.move, kwargs={"evening": last.game.id})
     with right:
         if shown.is_current:
             players.draw(visit)

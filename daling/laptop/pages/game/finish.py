@@ -10,6 +10,13 @@ from daling.play.actions import Reopen
 from daling.views.evening import Evening
 
 
+def in_brief(visit: Visit, evening: Evening) -> None:
+    st.caption(f"{visit.say('evening.last')} · {plain(evening.title)}")
+    st.subheader(plain(evening.headline), anchor=False)
+    score.balances(visit, evening)
+    st.markdown("  \n".join(map(plain, evening.payments)))
+
+
 def draw(visit: Visit, evening: Evening) -> None:
     game = evening.game
     left, right = st.columns([3, 2], gap="large")

@@ -35,6 +35,8 @@ def heading(visit: Visit, score: Score) -> None:
     with st.container():
         if not score.is_current:
             st.info(visit.say("games.past", title=title_of(game)))
+        if score.unrecorded:
+            st.warning(plain(score.unrecorded))
 
 
 def draw(visit: Visit, score: Score) -> None:

@@ -18,6 +18,11 @@ _REMS_ROUND_THE_CARD = 13
 def draw(visit: Visit, recorded: Recorded) -> None:
     with visit.host.ledger.transaction() as db:
         screen = round_view(db, recorded, visit.words)
+        if visit.memory.latest_shown == recorded.id and isinstance(screen.newer, Recorded):
+            recorded = screen.newer  # A phone has recorded the next.
+            screen = round_view(db, recorded, visit.words)
+            address.show(round=recorded.id)
+    visit.memory.latest_shown = recorded.id if recorded.number == screen.game.rounds else None
     for warning in screen.warnings:
         st.warning(plain(warning))
     card_and_next_photo(visit, screen)
