@@ -7,8 +7,9 @@ BIN := .venv/bin
 run: .venv/with-app
 	$(BIN)/daling $(ARGS)
 
+# Four workers use the time that browser tests spend waiting. Further threads would only fight for the cores.
 test: .venv/with-dev
-	$(BIN)/pytest $(ARGS)
+	OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 $(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/with-dev .venv/with-train
 	$(BIN)/ruff check .

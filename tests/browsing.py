@@ -12,7 +12,8 @@ from playwright.sync_api import expect
 
 # A little beyond what the page takes for a double tap.
 DOUBLE_TAP_SECONDS, DOUBLE_TAP_PIXELS = 0.42, 60
-OFFLINE = ["--disable-background-networking"]
+# An imitated GPU would take more processor time than the pages do.
+OFFLINE = ["--disable-background-networking", "--disable-gpu", "--disable-software-rasterizer"]
 expect.set_options(timeout=30_000)
 
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from uuid import uuid4
 
 from daling.language import words_in
-from daling.ledger import games, rounds
+from daling.ledger import games, requests, rounds
 from daling.ledger.file import Ledger
 from daling.phone import taps
 from daling.phone.screens import Screens
@@ -29,6 +29,7 @@ def record(folder, played, *names, guessed=()):
         for seat in guessed:
             sheet.hands[seat].guessed = True
         rounds.record_round(db, games.load_game(db), round_id, sheet)
+        requests.note_change(db)
     return round_id
 
 

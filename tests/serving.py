@@ -15,9 +15,7 @@ from daling.cli import main
 # Forking from a process that has the imports loaded makes a restart take a fraction of a second.
 if "forkserver" in multiprocessing.get_all_start_methods():
     PROCESSES = multiprocessing.get_context("forkserver")
-    PROCESSES.set_forkserver_preload(
-        ["daling.server.serve", "tests.serving", "uvicorn", "streamlit.web.bootstrap", "vision.pipeline"]
-    )
+    PROCESSES.set_forkserver_preload(["tests.preloaded", "tests.serving"])
 else:
     PROCESSES = multiprocessing.get_context("spawn")
 
@@ -28,10 +26,13 @@ def free_port():
 
 
 def wait_for(port, alive):
+    """The app tries its port before it serves there, and a connection that comes just then is reset."""
     deadline = time.monotonic() + 90
     while alive() and time.monotonic() < deadline:
         try:
-            return socket.create_connection(("127.0.0.1", port)).close()
+            with socket.create_connection(("127.0.0.1", port)) as probe:
+                probe.shutdown(socket.SHUT_WR)
+                return probe.recv(1)
         except OSError:
             time.sleep(0.02)
     raise AssertionError("The server did not start.")

@@ -46,7 +46,7 @@ def test_the_card_works_out_the_target_and_each_stake(tmp_path):
         "Ann wins the most: +14",
         "Target 4 · black 11 + 3 = 14",
         "1 red pip: fewer than four make it black. On the table, 2:1 counts as printed.",
-        "One tile 3 back to each Ann Cy Bo The best tie on 4 black pips.",
+        "One tile 3 back to each Matched: Ann Cy Bo The best tie on 4 black pips.",
         "Two tiles 21 chips Ann 3 + 11 = 14 13 black pips against 6 · wild 4:2 counts 3",
         "Three tiles 15 back to each Nobody No match",
         "Ann +14 total +14 Bo −7 total −7 Cy −7 total −7",

@@ -7,8 +7,10 @@ import pytest
 
 from daling.play import lineup
 from daling.play.prompts import Matter
+from daling.views import people
 from tests.examples import ONE_WINNER, dealt
 from tests.test_mending import PAIR, Sighting, Table
+from tests.truthful.player import WORDS
 
 ANN, BO, CY, DI = 1, 2, 3, 4
 
@@ -79,3 +81,10 @@ def test_a_close_up_of_a_faint_hand_takes_its_seat(seated):
     seated.show(Sighting(played, [2]), more=True, replaces=offer.replaces)
     assert (seated.prompt, seated.review.owners) == (None, [CY, ANN, DI, BO])
     assert seated.review.sheet.deal().hands == tuple(player.groups for player in played.players)
+
+
+def test_the_players_page_says_who_sits_where(tmp_path):
+    table = Table(tmp_path, "Ann", "Bo", "Cy").show(Sighting(dealt(1)))
+    assert table.read(lambda db: people.players(db, WORDS)).seats == ""
+    table.edit(lineup.Give(0, 3), lineup.Give(1, 1)).recorded()
+    assert "clockwise: Cy, Ann, and Bo." in table.read(lambda db: people.players(db, WORDS)).seats

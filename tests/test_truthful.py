@@ -1,7 +1,6 @@
 """Whoever answers truthfully is paid rightly, with the shipped models. benchmarks/truthful.py plays more."""
 
 import json
-from functools import cache
 from urllib.parse import parse_qs, urlsplit
 
 from daling.ledger.file import Ledger
@@ -10,7 +9,6 @@ from tests import browsing
 from tests.truthful.evenings import KINDS, Page, plans, play, scene_for
 
 EACH_KIND_ONCE = list(plans(seed=3, count=len(KINDS), evening=KINDS))
-scene = cache(scene_for)
 
 
 class BrowserPage(Page):
@@ -61,14 +59,13 @@ class BrowserPage(Page):
 
 
 def wrongly_paid(page, rounds):
-    results = [play(page, plan, scene(plan)) for plan in rounds]
+    results = [play(page, plan, scene_for(plan)) for plan in rounds]
     return [(result.plan.kind, result.trouble) for result in results if not result.right]
 
 
-def test_two_short_evenings_record_the_right_chips(tmp_path):
-    # The second begins with no names.
-    second = list(plans(seed=4, count=10, evening=["hidden tile"] * 4 + ["cut hand"]))[5:]
-    assert wrongly_paid(Page(Ledger(tmp_path)), EACH_KIND_ONCE + second) == []
+def test_an_evening_that_begins_with_no_names_records_the_right_chips(tmp_path):
+    unnamed = list(plans(seed=4, count=10, evening=["hidden tile"] * 4 + ["cut hand"]))[5:]
+    assert wrongly_paid(Page(Ledger(tmp_path)), unnamed) == []
 
 
 def test_each_kind_of_round_is_paid_rightly_in_a_browser(browser, server):

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from daling.language import Words
-from daling.ledger import games, merges, people
+from daling.ledger import games, merges, people, rounds
 from daling.ledger.games import Game
+from daling.play.seating import Unknown, expected_order
 from daling.refusal import RefusalError
 from daling.score import regulars
 from daling.score.names import names_in
 from daling.score.transfers import Party
+from daling.sheet import Sheet
 from daling.views.look import player_colours
 
 _REGULARS_OFFERED = 12  # any other is found by typing their name
@@ -23,6 +25,7 @@ class Players:
     removable: set[int]  # those whom no round or payment names
     last_time: list[str]  # for a game that has no players yet
     regulars: list[str]  # who are not in this game, the latest first
+    seats: str  # who sits where, once the table has said
 
     @property
     def offered(self) -> list[str]:
@@ -52,7 +55,18 @@ def players(db: Connection, words: Words) -> Players:
         removable={member.id for member in game.members} - people.with_a_past(db, game),
         last_time=regulars.last_time(db, game),
         regulars=regulars.not_in(db, game),
+        seats=_seats(db, game, words),
     )
+
+
+def _seats(db: Connection, game: Game, words: Words) -> str:
+    order, unknown = expected_order(
+        Sheet(clockwise=True, camera=""), game.playing, rounds.recent_seatings(db, game)
+    )
+    if unknown is Unknown.SEATS:
+        return ""
+    names = names_in(game, words)
+    return words("players.seats", names=words.listing([names[player] for player in order]))
 
 
 def everyone(db: Connection) -> Everyone:

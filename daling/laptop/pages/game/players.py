@@ -26,6 +26,7 @@ def draw(visit: Visit) -> None:
         with st.container(gap="xsmall"):
             for member in players.game.members:
                 _member(visit, players, member)
+            st.caption(plain(players.seats))
         _adding(visit, players)
     st.header(visit.say("players.house_rules"), anchor=False)
     with st.container(border=True, key="card-rules"):

@@ -12,7 +12,7 @@ from daling.score.names import LONGEST_NAME, names_in
 from daling.sheet import faces
 from daling.views.round import RoundView, round_view
 
-_REMS_ROUND_THE_CARD = 13
+_REMS_ROUND_THE_CARD = 16
 
 
 def draw(visit: Visit, recorded: Recorded) -> None:
