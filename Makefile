@@ -2,14 +2,19 @@
 PYTHON ?=
 BIN := .venv/bin
 
-.PHONY: run test lint train lock
+.PHONY: run test test-long lint train lock
 
 run: .venv/with-app
 	$(BIN)/daling $(ARGS)
 
-# Four workers use the time that browser tests spend waiting. Further threads would only fight for the cores.
+# A third worker uses the time that browser tests spend waiting. Further threads would only fight for the cores.
+PYTEST := OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 $(BIN)/pytest --numprocesses 3 --dist worksteal
+
 test: .venv/with-dev
-	OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 $(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
+	$(PYTEST) -m "not long" $(ARGS)
+
+test-long: .venv/with-dev .venv/with-train
+	$(PYTEST) -m long $(ARGS)
 
 lint: .venv/with-dev .venv/with-train
 	$(BIN)/ruff check .

@@ -1,6 +1,5 @@
 """The server and the page under load: python -m benchmarks.page."""
 
-import shutil
 import statistics
 import tempfile
 import time
@@ -14,7 +13,7 @@ from daling.ledger import drafts
 from daling.ledger.file import Ledger
 from daling.server.settings import MOST_UPLOAD_MEGABYTES
 from scorer import settle
-from tests.browsing import DOUBLE_TAP_SECONDS
+from tests.browsing import DOUBLE_TAP_SECONDS, OFFLINE, chromium
 from tests.examples import sheet_of
 from tests.laptop import Laptop
 from tests.serving import Phone, Server
@@ -32,9 +31,7 @@ _STOPWATCH = """event => { window.lap = new Promise(done => addEventListener(eve
 def main() -> None:
     heading()
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        )
+        browser = playwright.chromium.launch(executable_path=chromium(), args=OFFLINE)
         with Server(Path(scratch, "uploads")) as server:
             (photo := Path(scratch, "round.jpg")).write_bytes(twelve_megapixels()[0])
             _in_the_browser(server, browser.new_page(viewport={"width": 390, "height": 844}), photo)

@@ -18,8 +18,16 @@ expect.set_options(timeout=30_000)
 
 
 def chromium():
-    names = ["chromium", "chromium-browser", "google-chrome"]
+    """The headless shell draws the same pages with a third less work."""
+    names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def with_a_camera(browser, film=None):
+    """Another browser, whose camera shows that film, or a test pattern."""
+    flags = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+    flags += [f"--use-file-for-fake-video-capture={film}"] if film else []
+    return browser.browser_type.launch(executable_path=chromium(), args=[*OFFLINE, *flags])
 
 
 class Screen:

@@ -11,6 +11,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 from daling.phone.routes import SAMPLE
+from tests.browsing import OFFLINE, chromium
 from tests.serving import free_port, wait_for
 from vision.training.render.encoding import save_video
 from vision.training.render.films import Film, Setting
@@ -42,9 +43,7 @@ def main(venv, folder):
     with subprocess.Popen(command, cwd=folder) as process, sync_playwright() as playwright:
         try:
             wait_for(port, lambda: process.poll() is None)
-            browser = playwright.chromium.launch(
-                executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-            )
+            browser = playwright.chromium.launch(executable_path=chromium(), args=OFFLINE)
             page = browser.new_page(locale="uk")
             page.goto(f"http://127.0.0.1:{port}/table")
             page.get_by_text("Спробувати приклад").click()

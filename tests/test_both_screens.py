@@ -4,6 +4,7 @@ import ast
 import re
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from daling.phone import taps
@@ -66,6 +67,7 @@ def play(laptop, played, *names):
     laptop.click_on(record).shows("is recorded")
 
 
+@pytest.mark.long
 def test_two_evenings_on_the_laptop_alone(browser, server):
     """Every figure is worked out by hand from the rules."""
     with laptops(browser, server.url) as visit:

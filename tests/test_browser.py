@@ -62,6 +62,7 @@ def visit(browser, server):
         yield open_page
 
 
+@pytest.mark.long
 def test_an_evening_of_ten_rounds(visit, server):
     screen, due = visit(), Counter(dict.fromkeys(NAMES, 0))
     screen.press("Players")
@@ -130,6 +131,7 @@ def test_an_evening_of_ten_rounds(visit, server):
     assert visit().press("Score").chips("#balances") == dict(due)
 
 
+@pytest.mark.long
 def test_two_evenings_give_the_standings_that_the_rule_book_does(visit, browser, server):
     screen, due = visit(permissions=["clipboard-read"]), {}
     ann, bo, cy, di = NAMES

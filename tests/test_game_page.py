@@ -83,8 +83,7 @@ def test_standings_open_on_the_evening_where_nobody_is_named_and_pages_fit_a_sma
 
 
 def test_the_webcam_goes_hands_free_within_the_pages_and_in_their_language(browser, server):
-    flags = [*browsing.OFFLINE, "--use-fake-device-for-media-stream"]
-    filming = browser.browser_type.launch(executable_path=browsing.chromium(), args=flags)
+    filming = browsing.with_a_camera(browser)
     with filming, laptops(filming, server.url) as visit:
         page = visit("/hands-free?lang=uk", permissions=["camera"]).page
         with page.expect_response(re.compile("/api/live/frame.*language=uk")):

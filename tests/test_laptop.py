@@ -96,10 +96,7 @@ def test_at_phone_width_in_ukrainian_tiles_are_moved_and_a_discard_is_undone(bro
 def test_the_webcam_takes_a_round(browser, server, tmp_path):
     film = tmp_path / "camera.mjpeg"
     film.write_bytes(photo_of())
-    flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
-    filming = browser.browser_type.launch(
-        executable_path=browsing.chromium(), args=[*browsing.OFFLINE, *flags]
-    )
+    filming = browsing.with_a_camera(browser, film)
     with filming, laptops(filming, server.url) as visit:
         laptop = visit(permissions=["camera"])
         laptop.click_on(laptop.page.get_by_text("Use the webcam"))

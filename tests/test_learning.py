@@ -72,6 +72,7 @@ def test_stock_exports_load_and_their_boxes_mean_what_ultralytics_means(tmp_path
         assert len(detections) > 0
 
 
+@pytest.mark.long
 def test_learning_resumes_and_writes_weights_that_read_a_round(daling, saved, tmp_path):
     dataset, out = tmp_path / "set", tmp_path / "mine"
     daling("label", *(saved(labelled_photo(seed)[0], f"{seed}.jpg") for seed in (0, 1)), "--out", dataset)
@@ -136,6 +137,7 @@ def test_the_photos_held_back_are_none_that_is_learnt_from_and_cost_no_face(face
     assert set(to_learn) == {"a", "b", "c"} & {name[-1] for name in faces} - set(held_back)
 
 
+@pytest.mark.long
 def test_learning_goes_on_from_a_released_taught_folder(daling, tmp_path):
     out = tmp_path / "out"
     done = daling(
@@ -211,6 +213,7 @@ print(json.dumps(Recogniser(detector=model).read_round(photo_of(), players=2).to
 """
 
 
+@pytest.mark.long
 def test_a_briefly_trained_ultralytics_model_settles_a_round(tmp_path):
     (tmp_path / "small-obb.yaml").write_text(SMALL_MODEL)
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parent.parent)}

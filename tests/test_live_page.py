@@ -37,11 +37,6 @@ def save_for_chromium(path, frames, setting):
             file.write(b"FRAME\n" + cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420).tobytes())
 
 
-def with_a_camera(browser, film):
-    flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
-    return browser.browser_type.launch(executable_path=browsing.chromium(), args=[*browsing.OFFLINE, *flags])
-
-
 def name_the_seats(page, places):
     page.click("#start")
     for name, place in places.items():
@@ -51,12 +46,13 @@ def name_the_seats(page, places):
         page.click("#picture.seating", position={"x": x, "y": y})
 
 
+@pytest.mark.long
 def test_three_rounds_reach_the_ledger_over_https_with_no_tap_after_the_seats(browser, tmp_path):
     film = Film(9, Setting(size=(960, 720), rate=2))
     scenes = [chain(film.round(played, pause=0), film.wait(12)) for played in DEALS]
     save_for_chromium(tmp_path / "camera.y4m", chain(film.wait(5), *scenes), film.setting)
     with (
-        with_a_camera(browser, tmp_path / "camera.y4m") as filming,
+        browsing.with_a_camera(browser, tmp_path / "camera.y4m") as filming,
         Server(tmp_path / "data", "--lan", "--https") as server,
         browsing.watched_pages(filming) as open_page,
     ):
@@ -126,7 +122,7 @@ def counting_down(browser, server, tmp_path, script="", beside=None):
     (tmp_path / "camera.mjpeg").write_bytes(stills().shown[1])
     Phone(server).add_players("Ann", "Bo")
     with (
-        with_a_camera(browser, tmp_path / "camera.mjpeg") as filming,
+        browsing.with_a_camera(browser, tmp_path / "camera.mjpeg") as filming,
         browsing.watched_pages(filming) as open_page,
     ):
         other = open_page(viewport={"width": 1000, "height": 500})

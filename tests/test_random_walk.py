@@ -12,6 +12,7 @@ from urllib.parse import parse_qsl, urlencode
 from uuid import uuid4
 
 import cv2
+import pytest
 from starlette.applications import Starlette
 
 from daling.phone import taps
@@ -257,6 +258,7 @@ class Walk:
         )
 
 
+@pytest.mark.long
 def test_no_walk_meets_a_fault_or_a_wrong_total(tmp_path, monkeypatch):
     """It goes on until every action has been done."""
     undone = {do for do, kind in taps._KINDS.items() if issubclass(kind, actions.Action)} - {"edit-draft"}

@@ -3,6 +3,8 @@
 import json
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
+
 from daling.ledger.file import Ledger
 from daling.phone.taps import tap_for
 from tests import browsing
@@ -68,6 +70,7 @@ def test_an_evening_that_begins_with_no_names_records_the_right_chips(tmp_path):
     assert wrongly_paid(Page(Ledger(tmp_path)), unnamed) == []
 
 
+@pytest.mark.long
 def test_each_kind_of_round_is_paid_rightly_in_a_browser(browser, server):
     with browsing.visits(browser, server) as visit:
         assert wrongly_paid(BrowserPage(Ledger(server.folder), visit()), EACH_KIND_ONCE) == []
