@@ -1,5 +1,7 @@
-"""What the benchmarks share: the photo, timers and the report's rows."""
+"""What the benchmarks share: the photo, a ledger, timers and the report's rows."""
 
+import compileall
+import random
 import statistics
 import subprocess
 import sys
@@ -11,11 +13,16 @@ from pathlib import Path
 
 import numpy as np
 
+from daling.ledger import games, rounds
+from daling.ledger.file import Ledger
 from scorer import Round
+from tests.examples import dealt, sheet_of
 from vision.training.render.light import from_jpeg, to_jpeg
 from vision.training.render.rounds import Conditions, Table
 
+DALING = "from daling.cli import main; sys.exit(main(sys.argv[1:]))"
 _SIZE = (4032, 3024)
+_PLAYERS, _PEOPLE = 4, 12
 # A child's own count. The one that the system gives its parent includes the parent's memory at the fork.
 _REPORT_PEAK = (
     "import atexit, sys; atexit.register(lambda: print(open('/proc/self/status').read(), file=sys.stderr))\n"
@@ -35,6 +42,25 @@ def twelve_megapixels(seed: int = 0) -> tuple[bytes, Round]:
     # A sensor's grain is most of a phone's file.
     grainy = (pixels + table.rng.normal(0, 4, (*pixels.shape[:2], 1))).clip(0, 255).astype(np.uint8)
     return to_jpeg(grainy, 90), table.round
+
+
+def fill_ledger(folder: Path, game_count: int, round_count: int) -> None:
+    chance, deals = random.Random(1), [dealt(seed, _PLAYERS) for seed in range(100)]
+    with Ledger(folder).transaction(write=True) as db:
+        for number in range(game_count):
+            if number:
+                games.start_game(db)
+            people = chance.sample(range(_PEOPLE), _PLAYERS)
+            players = [games.add_member(db, games.load_game(db), f"Person {one + 1}") for one in people]
+            for place_in_game in range(round_count):
+                sheet = sheet_of(chance.choice(deals), players)
+                rounds.record_round(db, games.load_game(db), f"{number}-{place_in_game}", sheet)
+
+
+def compile_the_project() -> None:
+    """As installing it does."""
+    for package in ("daling", "scorer", "vision"):
+        compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -1,12 +1,8 @@
 """Photo to payout against stock Ultralytics, on rendered rounds."""
 
 import argparse
-import compileall
-import json
 import os
 import statistics
-import subprocess
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -16,8 +12,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from benchmarks.measuring import heading, in_new_processes, medians, row
-from scorer import Round, format_round, settle, to_json
+from benchmarks.measuring import DALING, compile_the_project, heading, in_new_processes, medians, row
 from vision import read_round
 from vision.training.evaluate.trials import Mark, trial
 from vision.training.fit.detector import keep_ultralytics_offline
@@ -25,19 +20,16 @@ from vision.training.render.light import from_jpeg, to_jpeg
 
 _FAIR_ROUNDS, _SPOILED_ROUNDS = 32, 8
 _LONG_SIDE = 4032
-_DALING = "from daling.cli import main; sys.exit(main(sys.argv[1:]))"
 # On a CPU, stock's warm-up only imports torchvision, which does not load beside every build of torch.
 _STOCK = """
 from ultralytics.nn.autobackend import AutoBackend
 AutoBackend.warmup = lambda *_, **__: None
 from ultralytics import YOLO; YOLO(sys.argv[1]).predict(sys.argv[2], imgsz=1024, verbose=False)
 """
-_HEAVY = ("numpy", "cv2", "PIL", "onnxruntime", "streamlit", "starlette")
 
 
 class Case(NamedTuple):
     photo: Path
-    round: Round
     mark: Mark
 
 
@@ -56,7 +48,6 @@ def main() -> None:
         usual = _loaded(cases, weights)
         heading()
         _new_process(usual.photo, weights)
-        _typed_and_batches(usual.photo, usual.round)
 
 
 def _case(folder: Path, seed: int, number: int, spoiled: bool) -> Case:
@@ -67,7 +58,7 @@ def _case(folder: Path, seed: int, number: int, spoiled: bool) -> Case:
     pixels = cv2.resize(pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
     grain = 2 * np.random.default_rng(number).standard_normal((*pixels.shape[:2], 1), np.float32)
     path.write_bytes(to_jpeg((pixels + grain).clip(0, 255).astype(np.uint8), 90))
-    return Case(path, attempt.round, attempt.mark(read_round(path)))
+    return Case(path, attempt.mark(read_round(path)))
 
 
 def _loaded(cases: list[Case], weights: Path) -> Case:
@@ -112,45 +103,12 @@ def _loaded(cases: list[Case], weights: Path) -> Case:
 
 
 def _new_process(photo: Path, weights: Path) -> None:
-    # Installing compiles a package, and stock is installed.
-    for package in ("daling", "scorer", "vision"):
-        compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
+    compile_the_project()
     (ours, memory), (stock, its_memory) = in_new_processes(
-        (_DALING, "settle", photo), (_STOCK, weights, photo)
+        (DALING, "settle", photo), (_STOCK, weights, photo)
     )
     row("new process to result, against stock", f"{stock / ours:.1f}× as fast: {ours:.2f} s to {stock:.2f} s")
     row("peak memory", f"{memory:.0f} MB; stock {its_memory:.0f} MB")
-
-
-def _typed_and_batches(photo: Path, played: Round) -> None:
-    typed = photo.with_name("round.txt")
-    typed.write_text(format_round(played))
-    imports = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "daling", "settle", typed],
-        capture_output=True,
-        text=True,
-        check=True,
-    ).stderr
-    heavy = [name for name in _HEAVY if f" {name}\n" in imports]
-    row(
-        "a typed round, new process",
-        f"{in_new_processes((_DALING, 'settle', typed))[0][0]:.2f} s; loads {', '.join(heavy) or 'neither'}",
-    )
-
-    def lines(count: int) -> list[Path]:
-        (game := photo.with_name(f"{count}.jsonl")).write_text(
-            (json.dumps(to_json(settle(played))) + "\n") * count
-        )
-        return [game]
-
-    for measure, few, many in (
-        ("100 photos against 10", [photo] * 10, [photo] * 100),
-        ("20,000 typed rounds against 2,000", lines(2000), lines(20_000)),
-    ):
-        (short, small), (long, large) = in_new_processes(
-            *((_DALING, "settle", "--each", "--json", *inputs) for inputs in (few, many)), repeats=3
-        )
-        row(measure, f"{long / short:.1f}× the time; {large:.0f} MB to {small:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Times every page of both screens, on a short game and on long ledgers: python -m benchmarks.screens."""
 
-import random
 import statistics
 import sys
 import tempfile
@@ -11,16 +10,14 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.measuring import fill_ledger
 from daling.laptop.navigation import PAGES
-from daling.ledger import games, rounds
-from daling.ledger.file import Ledger
 from daling.phone.addresses import place
 from tests.browsing import OFFLINE, chromium
-from tests.examples import dealt, sheet_of
 from tests.laptop import DOUBLE_CLICK_SECONDS, Laptop
 from tests.serving import Phone, Server
 
-_PLAYERS, _PEOPLE, _ROUNDS_AN_EVENING = 4, 12, 20
+_ROUNDS_AN_EVENING = 20
 _MOST_SECONDS = 0.5
 _PHONE_VIEWS = ("play", "score", "evening", "standings", "players", "regulars", "more", "set-aside")
 _CHART = "[data-testid=stEChartsChart] svg text"
@@ -44,19 +41,6 @@ _STOPWATCH = """([move, awaited]) => new Promise((done, fail) => {
     if (move.startsWith("#")) location.hash = move; else document.querySelector(move).click();
     requestAnimationFrame(look);
 })"""
-
-
-def _fill(folder: Path, game_count: int, round_count: int) -> None:
-    chance, deals = random.Random(1), [dealt(seed, _PLAYERS) for seed in range(100)]
-    with Ledger(folder).transaction(write=True) as db:
-        for number in range(game_count):
-            if number:
-                games.start_game(db)
-            people = chance.sample(range(_PEOPLE), _PLAYERS)
-            players = [games.add_member(db, games.load_game(db), f"Person {one + 1}") for one in people]
-            for place_in_game in range(round_count):
-                sheet = sheet_of(chance.choice(deals), players)
-                rounds.record_round(db, games.load_game(db), f"{number}-{place_in_game}", sheet)
 
 
 def _phone(server: Server, page: Page, repeats: int) -> Iterator[tuple[str, list[float]]]:
@@ -121,7 +105,7 @@ def main() -> int:
         browser = playwright.chromium.launch(executable_path=chromium(), args=OFFLINE)
         for sizes in ledgers.values():
             with tempfile.TemporaryDirectory() as folder:
-                _fill(Path(folder), *sizes)
+                fill_ledger(Path(folder), *sizes)
                 with Server(Path(folder)) as server, browser.new_page() as page:
                     for screen in (_phone, _laptop):
                         for name, seconds in screen(server, page, options.repeats):

@@ -5,14 +5,16 @@ import os
 import subprocess
 import sys
 import time
+from collections import deque
 from itertools import chain, cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import av
 import cv2
 
-from benchmarks.measuring import heading, row
+from benchmarks.measuring import heading, row, seconds
 from tests.serving import Server, request
 from vision.live.watcher import Watcher
 from vision.networks.runtime import load_networks
@@ -25,7 +27,7 @@ from vision.training.render.films import Film, Setting
 _FILM = Path("runs/films/1080p.mp4")
 _SETTING = Setting(players=4, size=(1920, 1080), rate=30, tilt=35)
 _NAMES = ["A", "B", "C", "D"]
-_SECONDS, _ROUNDS, _STILL_SECONDS = 60, 2, 60
+_SECONDS, _ROUNDS, _STILL_SECONDS = 60, 2, 20
 _MEGABITS = 8  # a second, as a phone records
 
 
@@ -50,6 +52,13 @@ def _watch_the_file() -> None:
     megabits = _FILM.stat().st_size * 8 / 1e6 / _SECONDS
     measure = f"a 1080p file at 30 frames and {megabits:.1f} Mbit a second"
     row(measure, f"{_SECONDS / wall:.1f}× as fast as it plays: {wall:.1f} s for {_SECONDS}")
+    row("only decoding it, on every core", f"{_SECONDS / seconds(_decode):.1f}× as fast as it plays")
+
+
+def _decode() -> None:
+    with av.open(str(_FILM)) as file:
+        file.streams.video[0].thread_type = "AUTO"
+        deque(file.decode(video=0), maxlen=0)
 
 
 def _still_frames() -> list[Frame]:
@@ -60,13 +69,13 @@ def _still_frames() -> list[Frame]:
 def _watch_a_still_table(frames: list[Frame]) -> None:
     watcher = Watcher(load_networks(), range(len(_NAMES)), seats_from_first_round=True)
 
-    def watch(first_second: int, seconds: int) -> float:
+    def watch(first_second: int, length: int) -> float:
         start = time.process_time()
-        for number in range(first_second * FRAMES_A_SECOND, (first_second + seconds) * FRAMES_A_SECOND):
+        for number in range(first_second * FRAMES_A_SECOND, (first_second + length) * FRAMES_A_SECOND):
             pixels = frames[number % len(frames)].pixels
             if watcher.glance(number / FRAMES_A_SECOND, pixels):
                 watcher.look(Photo(pixels))
-        return (time.process_time() - start) / seconds
+        return (time.process_time() - start) / length
 
     watch(0, 3)
     share = watch(3, _STILL_SECONDS)
@@ -89,11 +98,11 @@ def _serve_a_still_table(frames: list[Frame]) -> None:
             address = f"/api/live/{route}?camera=1&small={small}&unless={stamp}"
             state.update(json.loads(request(server.port, "POST", address, body).body))
 
-        def film(seconds: int) -> float:
+        def film(length: int) -> float:
             start, before = time.perf_counter(), _cpu_seconds(server.process.pid)
             for small, detailed in cycle(jpegs):
                 sent_at = time.perf_counter()
-                if sent_at > start + seconds:
+                if sent_at > start + length:
                     break
                 send("frame", small + detailed if state["detail"] else small, len(small))
                 pause = 0 if state["detail"] else state["pause"] / 1000
