@@ -61,6 +61,12 @@ def test_the_total_runs_on_and_an_absolute_win_is_named(tmp_path):
     assert "Bo +25 total +50 Cy −25 total −25" in text
 
 
+def test_an_earlier_round_does_not_pass_its_totals_off_as_todays(tmp_path):
+    first = record(tmp_path, ROUND, "Ann", "Bo")
+    record(tmp_path, ROUND, "Cy", "Bo")
+    assert "Bo +25 by then +25" in LocalPhone(tmp_path).go("round", id=first).text
+
+
 def test_reasons_are_given_in_a_known_language_and_load_no_heavy_library():
     assert daling.reasons(settle(ROUND)) == [
         "Ann and Bo match in all three groups. Bo is the absolute winner, by 15 red pips to 7."

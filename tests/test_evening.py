@@ -21,6 +21,9 @@ def test_finishing_names_the_winner_and_the_best_round_that_counts_and_can_be_ta
         assert sentence in phone.text
     for view in ("play", "score"):  # People settle up after they have finished.
         assert "Cy pays Bo 25 chips" in LocalPhone(tmp_path).go(view).text
+    phone.tap("mark-paid", {"chips": 10})
+    assert "2 rounds Bo wins" in phone.text
+    assert "To settle up Cy pays Bo 15 chips Cy paid Bo 10 chips" in phone.text
     assert "3 rounds" in phone.tap("reopen").text
     assert phone.offered("new-game")
 

@@ -21,6 +21,7 @@ class Label(NamedTuple):
     y: float
     width: float
     height: float
+    points_to: tuple[float, float]  # its hand's nearest corner, as others may lie just as near
 
 
 def main_photo(sheet: Sheet) -> Snapshot | None:
@@ -52,8 +53,11 @@ def place_labels(grid: Grid, photo: Snapshot) -> list[Label]:
         off_centre = np.linalg.norm((spots[:, :2] + spots[:, 2:]) / 2 - middle, axis=1)
         # A name that is nearer another hand would seem to be that one's.
         cost = to_own + off_centre / 4 + beyond + 2 * height * (to_others < to_own + height / 2)
-        x, y, *_ = spots[np.where(clearance > height / 5, cost, np.inf).argmin()].round().tolist()
-        labels.append(Label(row, text, x, y, round(width), round(height)))
+        spot = spots[np.where(clearance > height / 5, cost, np.inf).argmin()].round()
+        corners = _corners_of(row.hand, photo).reshape(-1, 2)
+        nearest = corners[_distances(np.tile(corners, 2), spot[None]).argmin()].round()
+        x, y, *_ = spot.tolist()
+        labels.append(Label(row, text, x, y, round(width), round(height), tuple(nearest.tolist())))
     return labels
 
 
@@ -82,12 +86,15 @@ def _spots(extent: Array, width: float, height: float) -> Array:
     return np.stack([left, top, left + width, top + height], axis=1)
 
 
-def _boxes_of(hand: Hand, photo: Snapshot) -> Array:
+def _corners_of(hand: Hand, photo: Snapshot) -> Array:
     """Of its tiles, or of the place where it lay if they come from a close-up."""
     if hand.lay and hand.lay.photo == photo.id:
-        (x, y), reach = hand.lay.point, photo.width / 24
-        return np.array([[x - reach, y - reach, x + reach, y + reach]])
-    return _boxes(corners_in(hand.pieces, photo))
+        return np.array([[(-1, -1), (1, -1), (1, 1), (-1, 1)]]) * photo.width / 24 + hand.lay.point
+    return corners_in(hand.pieces, photo)
+
+
+def _boxes_of(hand: Hand, photo: Snapshot) -> Array:
+    return _boxes(_corners_of(hand, photo))
 
 
 def _boxes(corners: Array) -> Array:

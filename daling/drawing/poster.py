@@ -16,7 +16,7 @@ _WIDTH, _MARGIN = 1080, 72
 _ROW, _ROW_GAP, _RADIUS = 104, 14, 24
 _LARGE, _MEDIUM, _SMALL = 64, 46, 34  # sizes of type
 _LINE_SPACING = 1.5
-_TALLEST = 4000  # more than twelve players and their payments need
+_OTHER_LINES = 5  # the title, the winner, the best round, a heading, and the margins
 
 
 def _is_chinese(letter: str) -> bool:
@@ -25,7 +25,8 @@ def _is_chinese(letter: str) -> bool:
 
 def poster(evening: Evening, words: Words) -> bytes:
     """A PNG, as tall as it needs to be."""
-    picture = Image.new("RGB", (_WIDTH, _TALLEST), DARK.page)
+    lines = _OTHER_LINES + len(evening.balances) + len(evening.payments)
+    picture = Image.new("RGB", (_WIDTH, lines * (_ROW + _ROW_GAP)), DARK.page)
     pen, top, right = ImageDraw.Draw(picture), float(_MARGIN), _WIDTH - _MARGIN
 
     def write(

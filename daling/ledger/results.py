@@ -63,6 +63,12 @@ def chips_between(db: Connection, game: Game, first: int, last: int) -> Chips:
     return totals
 
 
+def counting(db: Connection, game: Game) -> int:
+    """How many of its rounds count."""
+    [count] = db.execute("SELECT count(*) FROM rounds WHERE game = ? AND NOT voided", [game.id]).fetchone()
+    return int(count)
+
+
 def best_round(db: Connection, game: Game) -> Gain | None:
     """The most that anyone gained in one round, and the first round in which anyone did."""
     alike = "SELECT min(number), net FROM rounds WHERE game = ? AND NOT voided GROUP BY net ORDER BY 1"

@@ -66,6 +66,7 @@ class Card:
     target: Target | None
     stakes: list[Stake]
     gains: list[Gain]  # the largest first
+    total_label: str
     payments: list[Payments]
 
 
@@ -76,6 +77,7 @@ def card_of(
     totals: Chips | None = None,
     payments: Sequence[Payments] = (),
     is_void: bool = False,
+    is_latest: bool = True,
 ) -> Card:
     """For a grid that has chips. `status` says which round it is, and whether it counts."""
     gains = [
@@ -96,6 +98,7 @@ def card_of(
         target=target_from(faces(grid.sheet.table), words),
         stakes=[_stake(grid.rows, explanation, size) for size in GROUP_SIZES] if explanation else [],
         gains=gains,
+        total_label=words("card.total" if is_latest else "card.total_then"),
         payments=list(payments),
     )
 

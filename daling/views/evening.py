@@ -14,7 +14,7 @@ class Evening(Account):
     title: str
     headline: str  # who won
     best_round: str  # empty if nobody ever gained
-    payments: list[str]  # who pays whom
+    payments: list[str]  # who pays whom, and then who has paid
     warnings: list[str]  # of rounds that do not count yet
     summary: str  # all of it as plain text, for a chat
 
@@ -44,9 +44,14 @@ def evening(db: Connection, words: Words, game_id: int | None = None) -> Evening
         words("score.pays", payer=names[payer], payee=names[payee], count=chips)
         for payer, payee, chips in base.debts.due
     ]
+    # Without these, what is left would not add up to the balances.
+    payments += [
+        words("paying.paid", payer=names[payer], payee=names[payee], count=chips)
+        for payer, payee, chips in base.debts.paid.values()
+    ]
     warnings = [notice.text for notice in damage.open_notices(db, words, game.id)]
     warnings += [base.unrecorded] if base.unrecorded else []
-    title = f"{standings.title_of(game)} · {words('score.rounds', count=game.rounds)}"
+    title = f"{standings.title_of(game)} · {words('score.rounds', count=results.counting(db, game))}"
     parts = [
         [f"{words('app.title')} · {title}", headline],
         [f"{one.name} {signed(one.chips)}" for one in base.balances],

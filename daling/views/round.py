@@ -117,7 +117,8 @@ def _draft_card(db: Connection, review: Review, grid: Grid, words: Words) -> Car
         return card_of(grid, words, status)
     before = results.chips_between(db, game, 1, number - 1)
     totals = {player: before[player] + chips for player, chips in net.items()}
-    return card_of(grid, words, status, totals, payments_from(game, old.states if old else [], net, words))
+    payments = payments_from(game, old.states if old else [], net, words)
+    return card_of(grid, words, status, totals, payments, is_latest=number >= game.rounds)
 
 
 def round_view(db: Connection, recorded: Recorded, words: Words) -> RoundView:
@@ -147,4 +148,5 @@ def round_card(recorded: Recorded, game: Game, totals: Chips, words: Words) -> C
         status = f"✓ {words('result.recorded', number=recorded.number)}"
         status += f" · {words('result.corrected')}" * recorded.corrected
     payments = payments_from(game, recorded.states[:-1], recorded.counted, words)
-    return card_of(round_grid(recorded, game, words), words, status, totals, payments, recorded.voided)
+    grid, is_latest = round_grid(recorded, game, words), recorded.number >= game.rounds
+    return card_of(grid, words, status, totals, payments, recorded.voided, is_latest)

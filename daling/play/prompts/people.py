@@ -56,6 +56,7 @@ def hand_count(review: Review, words: Words) -> Prompt | None:
     ]
     if expected is None or found > MOST_PLAYERS:
         return Prompt(Matter.HAND_COUNT, words("ask.too_many_hands", most=MOST_PLAYERS), removals)
+    photo = review.sheet.photos[0] if len(review.sheet.photos) == 1 else None
     if found > expected:
         return Prompt(
             Matter.HAND_COUNT,
@@ -63,6 +64,7 @@ def hand_count(review: Review, words: Words) -> Prompt | None:
             _joinings(review, words),
             others=removals,
             others_label=words("answer.extra_hand"),
+            photo=photo,
         )
     room = found < MOST_PLAYERS
     took_a_seat = found == len(review.expected)  # so the likeliest answer is who left it
@@ -72,6 +74,7 @@ def hand_count(review: Review, words: Words) -> Prompt | None:
         _absences(review, words),
         objections=[Answer(edits.AddHand(), words("draft.add_hand"))] if room else [],
         first_offer=next_photo if room and not took_a_seat else None,
+        photo=photo,
     )
 
 
