@@ -43,7 +43,7 @@ def test_a_round_with_stakes_and_spares_is_read_from_a_chair(material, layout):
     )
 
 
-def test_a_plain_photo_gets_two_looks_and_one_reading_of_each_tile():
+def test_a_plain_photo_gets_one_look_from_overhead_and_one_reading_of_each_tile():
     networks, views, crops = load_networks(), [], []
     counting = replace(
         networks,
@@ -51,7 +51,8 @@ def test_a_plain_photo_gets_two_looks_and_one_reading_of_each_tile():
         pips=replace(networks.pips, run=lambda some: crops.append(some) or networks.pips.run(some)),
     )
     assert not examine_round([Photo(photo_of())], counting).doubts
-    assert (len(views), len(crops)) == (2, 1)
+    first_look_sizes = 3
+    assert (len(views), len(crops)) == (first_look_sizes + 1, 1)
 
 
 def test_settle_read_and_label_find_the_same_tiles():

@@ -5,21 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from vision.geometry import UNIT_CORNERS, Array, centres, mapped, widths
-from vision.networks.detections import NO_DETECTIONS, Detections
+from vision.networks.detections import Detections
 from vision.networks.detector import Detector, Marks, is_tile_shaped
 from vision.photos.photo import Photo
 from vision.tiles.plane import WIDEST_TABLE, Plane, fit_plane, level_plane
 from vision.tiles.views import Place, View, overhead_view, scaled_view
 
 # The detector knows tiles 5 to 40 px wide. These long sides cover a far table down to a single tile.
+# All are tried, since the halves of tiles that are too large can pass for sure ones.
 _FIRST_SIDES = (832, 256, 80)
 # How many pixels wide it sees a tile from overhead.
 _OVERHEAD = 15
 FIRM_SCORE = 0.5
 # Clutter gives many half-likely tiles, and this power keeps them from outweighing one that is sure.
 _SURENESS_POWER = 4
-# So many sure tiles leave no doubt that the size is right.
-_ENOUGH_TILES = 5
 # In widths: how far the overhead look reaches beyond whatever the first one saw.
 _REACH = 10
 # A weak detection is a hint of a tile if it is within this share of the set's size and shape.
@@ -32,11 +31,8 @@ _FURTHEST_OUT = 0.35
 
 def find_table(photo: Photo, detector: Detector) -> tuple[Plane, Place]:
     """The table's plane, and the part of it that is worth a look from overhead."""
-    detections = NO_DETECTIONS
-    for side in _FIRST_SIDES:
-        detections = max(detections, _in_photo(scaled_view(photo, side), detector, photo)[0], key=_sureness)
-        if _sureness(detections) > _ENOUGH_TILES:
-            break
+    at_each_size = [_in_photo(scaled_view(photo, side), detector, photo)[0] for side in _FIRST_SIDES]
+    detections = max(at_each_size, key=_sureness)
     if not len(detections):
         return level_plane(_SMALL_TILE * max(photo.size)), Place((UNIT_CORNERS + 0.5) * photo.size, 0)
     # Backs tell the plane as well as faces do, but so does a tiled floor tell its own.
