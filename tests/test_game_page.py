@@ -33,6 +33,7 @@ def test_people_games_and_damage_are_dealt_with_on_the_laptop(browser, server):
         # The click that leaves a name's field saves the name, and still counts.
         laptop.fill("A new player", "Di").fill("Name", "Cyril", ".st-key-member-5").click("Add")
         laptop.has_balances(("Bob", 50), ("Di", 0), (ANN, -25), ("Cyril", -25)).click("Remove")
+        expect(page.get_by_label("A new player", exact=True)).to_have_value("")
         laptop.choose("Cyril", "Left").has_balances(("Bob", 50), (ANN, -25), ("Cyril", -25))
         assert [one.status.value for one in current_game(server).members] == ["playing", "playing", "left"]
 

@@ -50,6 +50,7 @@ class Memory:
     inviting: bool = False  # whether the dialog with the QR code is open
     door_fault: str = ""  # why phones could not be let in
     uploads: int = 0  # part of each uploader's key, so that counting one empties them all
+    has_added: bool = False  # a player, whose name is still to be cleared from its field
     unsaved: dict[str, Unsaved] = field(default_factory=dict)  # by worksheet
 
 

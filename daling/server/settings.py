@@ -33,6 +33,7 @@ STREAMLIT_SETTINGS = {
     "client.showErrorLinks": False,  # they lead to outside sites
     "client.toolbarMode": "minimal",
     "global.developmentMode": False,
+    "runner.fastReruns": False,  # two runs would overlap, and one could wipe the other's click
     "runner.postScriptGC": False,  # the pages look for news twice a second
     "server.allowedHosts": [],  # the guard checks the host
     "server.baseUrlPath": "",

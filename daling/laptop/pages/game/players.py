@@ -72,15 +72,18 @@ def _member(visit: Visit, players: people.Players, member: Member) -> None:
 
 
 def _adding(visit: Visit, players: people.Players) -> None:
-    game = players.game
+    game, memory = players.game, visit.memory
 
     def add() -> None:
-        if visit.attempt(AddPlayer(game.id, game.revision, st.session_state["player-to-add"])):
-            st.session_state["player-to-add"] = ""
+        memory.has_added = visit.attempt(AddPlayer(game.id, game.revision, st.session_state["player-to-add"]))
+
+    if memory.has_added:
+        st.session_state["player-to-add"] = ""
 
     with st.form("add-player", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input(visit.say("app.new_player"), key="player-to-add", max_chars=LONGEST_NAME)
         st.form_submit_button(visit.say("players.add"), on_click=add)
+    memory.has_added = False
     if players.last_time:
         label = f"**{visit.say('regulars.again')}** {plain(visit.words.listing(players.last_time))}"
         visit.button(label, SamePlayers(game.id, game.revision))
