@@ -9,6 +9,7 @@ from vision.geometry import axes, centres
 from vision.table.doubts import Doubt
 from vision.table.spacing import Spacing, Tiles
 from vision.tiles.findings import Findings
+from vision.tiles.selection import belief_in_backs
 
 # In widths: marks this near each other are added up, since a blur leaves some parts plainer than others.
 _ONE_HAND = 5
@@ -19,9 +20,9 @@ _AT_THE_FRAME, _FRAME_WEIGHT = 1.5, 4
 _MOST_MARKS = 500
 # A hand's groups lie up to this much further apart than is usual at its table: twice as far.
 _HAND_REACH = 0.7
-# The seams between backs are faint, so a hand may show three too few, or three too many. Between them, the
-# detector's scores must come to this much.
-_BACKS_AMISS, _LEAST_BELIEF = 3, 1.7
+# The seams between backs are faint, so a hand may show three too few, or three too many. Between them, they
+# must be worth more than one sure back.
+_BACKS_AMISS, _LEAST_BELIEF = 3, 1
 # Backs are outlined less exactly than faces, so their groups are parted at a gap about a third smaller.
 _TIGHTER = 0.3
 # The mean of tiles' fourfold directions is this long when they lie within some 15° of square to one another.
@@ -56,9 +57,10 @@ def _face_down_hands(findings: Findings, table: Spacing) -> Iterator[list[float]
     if not len(backs):
         return
     spacing = table.for_others(findings.plane.from_above(backs.outlines))
+    beliefs = belief_in_backs(backs, findings.plane)
     for heap in spacing.clusters(tuple(range(len(backs))), table.usual_between + _HAND_REACH):
         for hand in _hands_in(heap, spacing):
-            if backs.scores[list(hand)].sum() > _LEAST_BELIEF and _lies_as_a_hand(hand, spacing):
+            if beliefs[list(hand)].sum() > _LEAST_BELIEF and _lies_as_a_hand(hand, spacing):
                 yield centres(backs.outlines[list(hand)]).mean(axis=0).tolist()
 
 

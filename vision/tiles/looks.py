@@ -13,7 +13,7 @@ from vision.tiles.views import Place, View, overhead_view, scaled_view
 
 # The detector knows tiles 5 to 40 px wide. These long sides cover a far table down to a single tile.
 # All are tried, since the halves of tiles that are too large can pass for sure ones.
-_FIRST_SIDES = (832, 256, 80)
+_FIRST_SIDES = (704, 224, 72)
 # How many pixels wide it sees a tile from overhead.
 _OVERHEAD = 15
 FIRM_SCORE = 0.5

@@ -94,6 +94,12 @@ def select_backs(
     return likely[free[Packing(evidence[evidence > 0][free], clashes[np.ix_(free, free)]).best()]]
 
 
+def belief_in_backs(backs: Detections, plane: Plane) -> Array:
+    """From 0 to 1. The detector alone can be sure of a floor's slabs, which are seldom of the set's size."""
+    by_class_and_outline = backs.classes[:, BACK] * np.exp(-_misfit_penalties(backs, plane))
+    return np.asarray(backs.scores * np.sqrt(by_class_and_outline))
+
+
 def _disagree(detections: Detections, one: int, rival: int) -> bool:
     """Whether two detections read another face, or take in other rows of pips."""
     [(_, along)] = np.abs(in_tile_frame(detections.outlines[one], centres(detections.outlines[[rival]])))

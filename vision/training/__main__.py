@@ -22,6 +22,7 @@ _MIX = {
     Stream.HARD_SETS: 0.6,
     Stream.LOOKALIKES: 0.5,
     Stream.CAMOUFLAGE: 0.4,
+    Stream.SQUARES: 0.8,
 }
 _CLOSE_UPS, _CALIBRATION_SCENES = 2.5, 0.2
 

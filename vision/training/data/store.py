@@ -16,6 +16,7 @@ from vision.training.render.drills import (
     scene_of_camouflage,
     scene_of_faces,
     scene_of_lookalikes,
+    scene_on_squares,
 )
 from vision.training.render.practice import practice_scene
 from vision.training.render.scene import Scene
@@ -37,6 +38,7 @@ class Stream(IntEnum):
     LOOKALIKES = 6
     HARD_SETS = 7
     CAMOUFLAGE = 8
+    SQUARES = 9
 
 
 _DRILLS = {
@@ -44,6 +46,7 @@ _DRILLS = {
     Stream.FACES: scene_of_faces,
     Stream.LOOKALIKES: scene_of_lookalikes,
     Stream.HARD_SETS: scene_of_a_hard_set,
+    Stream.SQUARES: scene_on_squares,
 }
 
 

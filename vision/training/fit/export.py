@@ -27,7 +27,10 @@ def export_detector(model: Detector, folder: Path, views: Iterable[Array]) -> No
     quick: Any = deepcopy(model)
     first = quick.yolo.model[0]
     quick.yolo.model[0] = _FourPixelsAtATime(first.conv, first.bn)
-    _export(model, quick, folder / "detector.onnx", views, {1: "height", 2: "width"}, ["scores", "outlines"])
+    path, views = folder / "detector.onnx", [view.copy() for view in views]
+    views[0][0, 0, :2] = [[0], [255]]  # With both extremes, a pixel's eight-bit code is the pixel itself.
+    _export(model, quick, path, views, {1: "height", 2: "width"}, ["scores", "outlines"])
+    onnx.save(_fed_with_bytes(onnx.load(path)), path)
 
 
 def export_classifiers(
@@ -121,6 +124,18 @@ def _export(
     network = onnx.load(path)
     onnx.helper.set_model_props(network, DESCRIPTIONS[path.stem])
     onnx.save(network, path)
+
+
+def _fed_with_bytes(network: onnx.ModelProto) -> onnx.ModelProto:
+    """Without the steps that turn the pixels into floats and back, which take a twentieth of the time."""
+    nodes = network.graph.node
+    for kind in ("Cast", "Div", "Sub", "QuantizeLinear"):
+        skipped = next(node for node in nodes if node.op_type == kind)
+        for node in nodes:
+            node.input[:] = [skipped.input[0] if name in skipped.output else name for name in node.input]
+        nodes.remove(skipped)
+    del network.graph.value_info[:]  # It still says that those are floats.
+    return onnx.shape_inference.infer_shapes(network)
 
 
 def _answering_nodes(network: onnx.ModelProto) -> list[str]:

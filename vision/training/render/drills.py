@@ -17,6 +17,7 @@ from vision.training.render.practice import SIDE, cluster, drop, lay, practice_s
 from vision.training.render.props import moved
 from vision.training.render.scene import Floor, Scene, shoot
 from vision.training.render.stage import Camera, Slab
+from vision.training.render.surfaces import squared
 from vision.training.render.tileset import TileSet
 
 _ROWS, _COLUMNS = 2, 4
@@ -71,6 +72,19 @@ def scene_of_lookalikes(rng: Generator) -> Scene:
         if rng.random() < 0.4:
             slabs += drop(rng, camera, floor, pick(rng, [*CLUTTER, gadget, gadget, printed_box])(rng), None)
     return replace(shoot(rng, camera, slabs, {pick(rng, LIGHTS)}), painted=tiles.finish.red is not None)
+
+
+def scene_on_squares(rng: Generator) -> Scene:
+    """A few tiles, half of them face down, on a ground of squares. There may be a remote control too."""
+    camera = _any_camera(rng, log_uniform(rng, 20, 42))
+    tiles = TileSet(rng, pick(rng, MATERIALS, [3, 2, 1, 1, 3]), int(camera.zoom * 1.4))
+    floor, slabs = Floor(), list[Slab]()
+    if rng.random() < 0.4:
+        slabs += drop(rng, camera, floor, remote(rng), None)
+    for _ in range(pick(rng, [0, 3, 7], [1, 2, 2])):
+        slabs += lay(rng, camera, floor, tiles, cluster(rng, tiles.length)[:3], None, pick(rng, [0, 1]))
+    scene = shoot(rng, camera, slabs, {pick(rng, LIGHTS, [5, 1, 1, 1, 1, 1])}, cloth=squared(rng, SIDE))
+    return replace(scene, painted=tiles.finish.red is not None)
 
 
 def _at_times_a_lamp(rng: Generator) -> Reflection | None:

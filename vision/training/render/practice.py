@@ -151,14 +151,22 @@ def drop(
 
 
 def lay(
-    rng: Generator, camera: Camera, floor: Floor, tiles: TileSet, places: list[Place], square_on: float | None
+    rng: Generator,
+    camera: Camera,
+    floor: Floor,
+    tiles: TileSet,
+    places: list[Place],
+    square_on: float | None,
+    face_down: float | None = None,
 ) -> list[Slab]:
+    """`face_down` is the chance that each tile lies so. Without it, any may be."""
     corners = np.array([UNIT_CORNERS * (1, tiles.length) @ turn(angle) + (x, y) for x, y, angle in places])
     found = _free_spot(rng, camera, floor, corners, square_on)
     if not found:
         return []
     spot, heading = found
-    face_down = pick(rng, [0, 0.3, 1], [75, 5, 20])
+    if face_down is None:
+        face_down = pick(rng, [0, 0.3, 1], [75, 5, 20])
     layers = pick(rng, [1, 2, 3], [4, 1, 1]) if face_down == 1 else 1
     # Two ones look most like other things, so they get more practice.
     twin = pick(rng, [None, pick(rng, FACES), FACES[0]], [86, 11, 3])

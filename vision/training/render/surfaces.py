@@ -37,6 +37,25 @@ def flooring(rng: Generator, side: int) -> Array:
     return np.asarray(texture.clip(0, 255).astype(np.uint8))
 
 
+def squared(rng: Generator, side: int) -> Array:
+    """A chequered cloth or a tiled floor, in which each square could be a tile's back."""
+    texture = pick(rng, [_chequers, _checks, _flagstones, _thin_joints], [4, 1, 1, 4])(rng, side)
+    return np.asarray(texture.clip(0, 255).astype(np.uint8))
+
+
+def _thin_joints(rng: Generator, side: int) -> Array:
+    """A far floor as the view from overhead has it: drawn out, and with the joints blurred one way."""
+    pitch = side * log_uniform(rng, 0.04, 0.13)
+
+    def joints(apart: float) -> Array:
+        from_the_nearest = np.abs(np.arange(side, dtype=np.float32) % apart - apart / 2)
+        width = pitch * rng.uniform(0.03, 0.14)
+        return np.asarray(np.exp(-((from_the_nearest / width) ** 2)) * rng.uniform(0.2, 0.9), np.float32)
+
+    shade = np.maximum(joints(pitch)[:, None], joints(pitch * rng.uniform(1, 3.2)))
+    return np.asarray(pick(rng, [_stone, _wood, _felt])(rng, side) * spread(1 - shade))
+
+
 def _jumble(rng: Generator, side: int) -> Array:
     """Patches of every size and material, one upon another."""
     room = _felt(rng, side).clip(0, 255).astype(np.uint8)
