@@ -9,7 +9,7 @@ import pytest
 from vision.geometry import UNIT_CORNERS, overhang
 from vision.networks.detections import Detections
 from vision.networks.detector import Marks
-from vision.networks.encodings import CLASS_COUNT
+from vision.networks.encodings import BACK, CLASS_COUNT
 from vision.table.arrangement import arrange
 from vision.table.cover import cheapest_covers
 from vision.table.further_hands import further_hands
@@ -211,6 +211,7 @@ def further(backs=(), marked=(), shift=(400, 400)):
     """The doubts of a further hand, where the detector finds these backs and marks these outlines."""
     tiles, backs, marked = (np.reshape(some, (-1, 4, 2)) + shift for some in (PAIR_AND_A_HAND, backs, marked))
     tiles, backs = (Detections.of(some, np.ones(len(some))) for some in (tiles, backs))
+    backs = replace(backs, classes=np.eye(CLASS_COUNT)[[BACK] * len(backs)])
     plane, marks = fit_plane(tiles.outlines), Marks(marked.mean(axis=1), np.full(len(marked), 2.4))
     findings = Findings((2000, 2000), plane, tiles=tiles, backs=backs, marks=marks)
     return [doubt.code for doubt in further_hands(findings, Spacing.of(plane.from_above(tiles.outlines)))]

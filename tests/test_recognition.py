@@ -14,6 +14,7 @@ from vision.geometry import UNIT_CORNERS
 from vision.internal import Photo, examine_round, examine_tiles, inspect_photo, load_networks, propose_labels
 from vision.training.evaluate.trials import Trial, trial
 from vision.training.render import spoils
+from vision.training.render.blurring import with_tiles_blurred
 from vision.training.render.finishes import MATERIALS, Finish
 from vision.training.render.layouts import TABLE, Placed, shifted
 from vision.training.render.lookalikes import dice, printed_box
@@ -122,14 +123,21 @@ def test_one_tile_may_fill_the_frame():
     assert (seen.tile, seen.red_pips, seen.doubtful) == (Tile(6, 6), 6, False)
 
 
-def test_tiles_may_be_a_hundredth_of_the_frame_wide():
+@pytest.mark.parametrize("pixels", [50, 40, 32])
+def test_tiles_may_be_a_hundredth_of_the_frame_wide(pixels):
     near = Image.open(io.BytesIO(photo_of()))
     width = np.median([np.linalg.norm(np.subtract(*seen.corners[:2])) for seen in read_tiles(photo_of())])
-    near = near.resize((round(near.width * 40 / width), round(near.height * 40 / width)))
+    near = near.resize((round(near.width * pixels / width), round(near.height * pixels / width)))
     far, file = Image.new("RGB", (4000, 3000), near.getpixel((0, 0))), io.BytesIO()
     far.paste(near, (1500, 1000))
     far.save(file, "JPEG", quality=90)
     assert tiles_of(read_round(file.getvalue()).to_round()) == tiles_of(ROUND)
+
+
+def hand_blurred_past_any_outline(table):
+    scene = table.photograph()
+    hand = scene.outlines[[one.seat == 0 for one in table.placed]]
+    return [with_tiles_blurred(table.rng, with_tiles_blurred(table.rng, scene, hand), hand).jpeg]
 
 
 @pytest.mark.parametrize(
@@ -144,7 +152,7 @@ def test_tiles_may_be_a_hundredth_of_the_frame_wide():
         (spoils.face_down_tile, {"missing-tile"}),
         (spoils.hand_partly_out, {"cut-tile", "missing-tile"}),
         (spoils.half_a_tile, {"cut-tile", "faint-tiles"}),
-        (spoils.blurred_hand, {"faint-tiles"}),
+        (hand_blurred_past_any_outline, {"faint-tiles"}),
         (spoils.face_down_hand, {"face-down-hand"}),
         (spoils.two_sets, {"extra-copy"}),
         (spoils.hand_twice, {"repeated-hand"}),

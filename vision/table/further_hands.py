@@ -1,10 +1,11 @@
 """Whether there is another hand than those that were read: one that lies face down, or cannot be made out."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
-from scorer.rounds import HAND_SIZE, is_hand
+from scorer.rounds import GROUP_SIZES, HAND_SIZE
 from vision.geometry import axes, centres
 from vision.table.doubts import Doubt
 from vision.table.spacing import Spacing, Tiles
@@ -65,14 +66,14 @@ def _face_down_hands(findings: Findings, table: Spacing) -> Iterator[list[float]
 
 
 def _hands_in(heap: Tiles, spacing: Spacing) -> Iterator[Tiles]:
-    """One that lies beside the spares joins their heap, and counts only if it parts from them whole."""
+    """One that lies beside the spares joins their heap, and counts only if its three groups are whole."""
     if len(heap) <= HAND_SIZE + _BACKS_AMISS:
         yield heap
         return
-    for part in spacing.clusters(heap, spacing.links(heap)[-1]):
-        for hand in _hands_in(part, spacing):
-            if is_hand(spacing.clusters(hand, spacing.group_limit - _TIGHTER / 2)):
-                yield hand
+    groups = spacing.clusters(heap, spacing.group_limit)
+    for three in product(*([group for group in groups if len(group) == size] for size in GROUP_SIZES)):
+        if spacing.links(hand := sum(three, ()))[-1] < spacing.usual_between + _HAND_REACH:
+            yield hand
 
 
 def _lies_as_a_hand(backs: Tiles, spacing: Spacing) -> bool:

@@ -11,9 +11,11 @@ from vision.photos.photo import Photo
 from vision.tiles.plane import WIDEST_TABLE, Plane, fit_plane, level_plane
 from vision.tiles.views import Place, View, overhead_view, scaled_view
 
-# The detector knows tiles 5 to 40 px wide. These long sides cover a far table down to a single tile.
+# The detector knows tiles 5 to 40 px wide. These long sides cover a whole table down to a single tile.
 # All are tried, since the halves of tiles that are too large can pass for sure ones.
 _FIRST_SIDES = (704, 224, 72)
+# Where those show less than one sure tile, any tiles are smaller still.
+_FAR_SIDE = 1408
 # How many pixels wide it sees a tile from overhead.
 _OVERHEAD = 15
 FIRM_SCORE = 0.5
@@ -23,18 +25,21 @@ _SURENESS_POWER = 4
 _REACH = 10
 # A weak detection is a hint of a tile if it is within this share of the set's size and shape.
 _HINT_MISFIT = 0.5
-# Where the first look sees nothing, any tiles are small: this share of the photo's long side is tried.
-_SMALL_TILE = 1 / 80
 # In widths. A detection whose middle lies further out of the frame has too little in it to go by.
 _FURTHEST_OUT = 0.35
 
 
 def find_table(photo: Photo, detector: Detector) -> tuple[Plane, Place]:
     """The table's plane, and the part of it that is worth a look from overhead."""
-    at_each_size = [_in_photo(scaled_view(photo, side), detector, photo)[0] for side in _FIRST_SIDES]
-    detections = max(at_each_size, key=_sureness)
+
+    def at(side: int) -> Detections:
+        return _in_photo(scaled_view(photo, side), detector, photo)[0]
+
+    detections = max(map(at, _FIRST_SIDES), key=_sureness)
+    if _sureness(detections) < 1:
+        detections = max(detections, at(_FAR_SIDE), key=_sureness)
     if not len(detections):
-        return level_plane(_SMALL_TILE * max(photo.size)), Place((UNIT_CORNERS + 0.5) * photo.size, 0)
+        return level_plane(max(photo.size)), Place((UNIT_CORNERS + 0.5) * photo.size, 0)
     # Backs tell the plane as well as faces do, but so does a tiled floor tell its own.
     firm = detections.outlines[_as_faces(detections) >= _as_faces(detections).max() * FIRM_SCORE]
     plane = fit_plane(firm)
