@@ -102,6 +102,7 @@ class Evening:
         assert balance == in_standings == sum(self.due[draft] for draft in stored)
 
 
+@pytest.mark.long
 def test_each_confirmed_round_is_there_once_after_100_abrupt_ends(tmp_path):
     chance, evening, ends, in_mid_write = random.Random(4), Evening(tmp_path), 0, 0
     answers, answering = multiprocessing.Pipe(duplex=False)
@@ -127,6 +128,7 @@ def test_each_confirmed_round_is_there_once_after_100_abrupt_ends(tmp_path):
     assert execute(evening.ledger.path, "PRAGMA integrity_check") == [("ok",)]
 
 
+@pytest.mark.long
 def test_a_server_answers_only_for_rounds_that_outlast_its_end(tmp_path):
     chance, evening, server = random.Random(5), Evening(tmp_path), Server(tmp_path)
     for _ in range(3):

@@ -56,6 +56,7 @@ def test_a_tile_that_is_already_out_cannot_be_an_opponents():
 @pytest.mark.parametrize(
     ("opponents", "rules"), [(1, HouseRules(fee=9, absolute_tie="keep")), (3, HouseRules())], ids=["1", "3"]
 )
+@pytest.mark.long
 def test_the_expected_chips_are_those_of_rounds_dealt_out_and_settled(opponents, rules):
     table, dice = parse_tiles(TABLE), random.Random(7)
     unseen = list((Counter(FULL_SET) - Counter(table + parse_tiles(HAND))).elements())

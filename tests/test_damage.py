@@ -254,6 +254,7 @@ def assert_all_shows(phone, lines):
 
 
 @pytest.mark.parametrize("source", ["today", "release-1.0", "release-1.1"])
+@pytest.mark.long
 def test_each_row_damaged_in_turn_costs_that_row_at_most(tmp_path, daling, source):
     original, chance, tried = (
         tmp_path / "ledger.sqlite3",

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from daling.ledger import games
@@ -21,6 +22,7 @@ def current_game(server):
         return games.load_game(db)
 
 
+@pytest.mark.long
 def test_people_games_and_damage_are_dealt_with_on_the_laptop(browser, server):
     record(server.folder, ROUND, ANN, BO)
     Phone(server).go("more").tap("new-game")

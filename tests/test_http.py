@@ -89,6 +89,7 @@ def test_it_is_guarded_as_the_pages_are(app, headers, status):
     assert (answer.status_code, answer.json()["status"]) == (status, "error")
 
 
+@pytest.mark.long
 def test_schemathesis_finds_nothing(app, tmp_path):
     command = [
         *(

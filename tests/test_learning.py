@@ -54,6 +54,7 @@ for name, nms in (("classic", None), ("end-to-end", False)):
 """
 
 
+@pytest.mark.long
 def test_stock_exports_load_and_their_boxes_mean_what_ultralytics_means(tmp_path):
     subprocess.run([sys.executable, "-c", EXPORT], cwd=tmp_path, check=True)
     models = shutil.copytree(SHIPPED, tmp_path / "models")

@@ -294,6 +294,7 @@ def test_the_view_outlives_the_players_whose_seats_were_named(server, view, chan
     assert "Ann" not in camera.state["parts"]["marks"]
 
 
+@pytest.mark.long
 def test_a_random_walk_of_the_live_view_beside_a_phone_meets_no_fault(server):
     """`Camera` and `Phone` fail on any answer but 200."""
     rng, phone, camera = random.Random(1), Phone(server), Camera(server)

@@ -238,8 +238,9 @@ def test_a_hidden_tile_that_parts_its_hand_is_a_doubt_and_not_a_hand_to_wait_for
     [single], *_ = seen.reading.hands[0]
     pixels = cv2.imdecode(np.frombuffer(stills().shown[1], np.uint8), cv2.IMREAD_COLOR)
     corners = np.array(seen.reading.tiles[single].corners)
-    cover = (corners - corners.mean(axis=0)) * 1.3 + corners.mean(axis=0)
-    cv2.fillConvexPoly(pixels, cover.astype(np.int32), np.median(pixels, axis=(0, 1)).tolist())
+    cover = (corners - corners.mean(axis=0)) * 1.6 + corners.mean(axis=0)
+    mask = cv2.fillConvexPoly(np.zeros(pixels.shape[:2], np.uint8), cover.astype(np.int32), 255)
+    pixels = cv2.inpaint(pixels, mask, 3, cv2.INPAINT_TELEA)  # A patch with edges would pass for a back.
     examination = examine_round([Photo(pixels)], load_networks(threads=1))
     (_, two, three), other = sorted(examination.reading.hands, key=lambda hand: len(hand[0]))
     parted = replace(examination.reading, hands=(((), (), three), other), loose=two)

@@ -153,6 +153,7 @@ def spoil(sighting, chance):
             sighting.rows[seat] = [[] for _ in groups]
 
 
+@pytest.mark.long
 def test_a_truthful_player_mends_any_doubted_reading(table):
     for seed in range(40):
         chance = random.Random(seed)

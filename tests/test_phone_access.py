@@ -71,6 +71,7 @@ def report(findings):
     return "\n".join(f"{where}: {found}" for where, found in findings.items() if found)
 
 
+@pytest.mark.long
 def test_axe_finds_no_fault_on_any_screen(visit, evening):
     screen, faults = visit(), {}
     for name in every_screen(screen, evening[1]):

@@ -238,6 +238,7 @@ def test_a_plain_tile_beyond_the_round_is_asked_about_even_if_the_players_are_kn
     assert "spare-tile" in [doubt.code for doubt in read_round(snap(table), players=4).doubts]
 
 
+@pytest.mark.long
 def test_random_fair_rounds_are_mostly_right_and_none_is_wrong():
     """A coarse net for a broken stage. `vision.training.evaluate` measures the rate."""
     attempts = [trial(1, number, spoiled=False) for number in range(12)]

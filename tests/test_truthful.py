@@ -65,6 +65,7 @@ def wrongly_paid(page, rounds):
     return [(result.plan.kind, result.trouble) for result in results if not result.right]
 
 
+@pytest.mark.long
 def test_an_evening_that_begins_with_no_names_records_the_right_chips(tmp_path):
     unnamed = list(plans(seed=4, count=10, evening=["hidden tile"] * 4 + ["cut hand"]))[5:]
     assert wrongly_paid(Page(Ledger(tmp_path)), unnamed) == []
