@@ -89,7 +89,8 @@ def _spots(extent: Array, width: float, height: float) -> Array:
 def _corners_of(hand: Hand, photo: Snapshot) -> Array:
     """Of its tiles, or of the place where it lay if they come from a close-up."""
     if hand.lay and hand.lay.photo == photo.id:
-        return np.array([[(-1, -1), (1, -1), (1, 1), (-1, 1)]]) * photo.width / 24 + hand.lay.point
+        square = np.array([[(-1, -1), (1, -1), (1, 1), (-1, 1)]]) * photo.width / 24
+        return np.asarray(square + hand.lay.point)
     return corners_in(hand.pieces, photo)
 
 
