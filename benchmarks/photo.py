@@ -40,8 +40,8 @@ def main() -> None:
     keep_ultralytics_offline()
     with tempfile.TemporaryDirectory() as scratch:
         cases = [_case(Path(scratch), options.seed, number, False) for number in range(_FAIR_ROUNDS)]
-        # A step of 3 takes in most kinds of spoiling.
-        cases += [_case(Path(scratch), options.seed, 3 * n + 1, True) for n in range(_SPOILED_ROUNDS)]
+        # A step of 2 takes in many kinds of spoiling, but not a hand that no photo can show to be left out.
+        cases += [_case(Path(scratch), options.seed, 2 * n, True) for n in range(_SPOILED_ROUNDS)]
         size = statistics.median(case.photo.stat().st_size for case in cases)
         print(f"The median photo is {size / 1e6:.1f} MB; cores: {os.cpu_count()}.\n")
         weights = Path(scratch, "stock.pt")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from scorer.errors import NotationError, excerpt
 from scorer.gaps import MARKS, split_at_gaps
@@ -23,6 +24,7 @@ def plain(text: str) -> str:
     return text.translate(folded).translate(_LOOKALIKES)
 
 
+@lru_cache  # A long ledger or batch spells the same 21 faces over and over.
 def parse_tile(text: str) -> Tile:
     found = TILE.fullmatch(plain(text).strip().replace("|", ":"))
     if not found:
