@@ -1,8 +1,10 @@
 """Who pays whom, in the fewest transfers."""
 
+from collections.abc import Mapping
 from enum import Enum
 from typing import NamedTuple
 
+from daling.language import Words
 from daling.ledger.codec import Chips
 
 
@@ -18,6 +20,10 @@ class Transfer(NamedTuple):
     payer: Party
     payee: Party
     chips: int
+
+    def in_words(self, key: str, names: Mapping[Party, str], words: Words) -> str:
+        """`key` is that of a sentence such as "Ann pays Bo 5 chips"."""
+        return words(key, payer=names[self.payer], payee=names[self.payee], count=self.chips)
 
 
 def with_house(chips: Chips) -> dict[Party, int]:

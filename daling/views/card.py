@@ -129,10 +129,7 @@ def payments_from(game: Game, earlier: list[State], due: Chips, words: Words) ->
         Payments(
             case.condition,
             listed(case.moved),
-            [
-                words("score.pays", payer=brief[one.payer], payee=brief[one.payee], count=one.chips)
-                for one in case.transfers
-            ]
+            [one.in_words("score.pays", brief, words) for one in case.transfers]
             or [words("result.no_difference")],
         )
         for case in owed_against(earlier, due, words)

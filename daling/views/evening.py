@@ -40,15 +40,9 @@ def evening(db: Connection, words: Words, game_id: int | None = None) -> Evening
         best_round = words(
             "evening.best_round", name=names[best.player], chips=signed(best.chips), number=best.number
         )
-    payments = [
-        words("score.pays", payer=names[payer], payee=names[payee], count=chips)
-        for payer, payee, chips in base.debts.due
-    ]
+    payments = [one.in_words("score.pays", names, words) for one in base.debts.due]
     # Without these, what is left would not add up to the balances.
-    payments += [
-        words("paying.paid", payer=names[payer], payee=names[payee], count=chips)
-        for payer, payee, chips in base.debts.paid.values()
-    ]
+    payments += [one.in_words("paying.paid", names, words) for one in base.debts.paid.values()]
     warnings = [notice.text for notice in damage.open_notices(db, words, game.id)]
     warnings += [base.unrecorded] if base.unrecorded else []
     title = f"{standings.title_of(game)} · {words('score.rounds', count=results.counting(db, game))}"

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from daling.laptop.markdown import plain
 from daling.laptop.visit import Visit
 from daling.ledger.games import Paying
 from daling.play.actions import MarkPaid, NotePayment, SetPaying, UndoPayment
@@ -45,7 +46,7 @@ def _debts(visit: Visit, account: Account) -> None:
     game, names = account.game, account.names
 
     def sentence(key: str, transfer: Transfer) -> str:
-        return visit.say(key, payer=names[transfer.payer], payee=names[transfer.payee], count=transfer.chips)
+        return plain(transfer.in_words(key, names, visit.words))
 
     st.subheader(visit.say("score.settle_up"), anchor=False)
     st.caption(visit.say("paying.none_moved" if account.debts.due else "score.level"))
