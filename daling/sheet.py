@@ -57,6 +57,11 @@ class Piece:
     likeliest: tuple[Tile, ...] = ()
     doubt: str | None = None  # the code of a question about its face that is still open
 
+    @property
+    def is_hard_to_read(self) -> bool:
+        """It is doubted, but wholly in view, and more likely than not what it was read as."""
+        return self.doubt in ("unsure-face", "colour-clash", "glare")
+
 
 class Whereabouts(NamedTuple):
     photo: str
@@ -80,6 +85,16 @@ class Hand:
     @property
     def confirmed_owner(self) -> int | None:
         return None if self.guessed else self.owner
+
+    @property
+    def whereabouts(self) -> Whereabouts | None:
+        """Its middle in the photo of the table."""
+        photo = next((piece.photo for piece in self.pieces if piece.photo), None)
+        corners = [corner for piece in self.pieces if piece.photo == photo for corner in piece.corners]
+        if self.lay or not (photo and corners):
+            return self.lay
+        x, y = (round(sum(values) / len(corners)) for values in zip(*corners, strict=True))
+        return Whereabouts(photo, (x, y))
 
 
 @dataclass

@@ -45,6 +45,35 @@ def test_many_doubts_lead_with_their_cause_and_cure(table):
     assert table.show(Sighting(ROUND), more=True, replaces=table.prompt.first_offer.replaces).prompt is None
 
 
+def with_faint_tiles(*tiles):
+    faint = Sighting(dealt(1))
+    for tile in tiles:
+        faint.doubt("unsure-face", tiles=[tile])
+    return faint
+
+
+def test_tiles_that_are_hard_to_read_share_one_question_after_any_that_is_covered(table):
+    faint = with_faint_tiles(0, 3, 9, 10).doubt("covered-tile", tiles=[15])
+    assert [piece.id for piece in table.show(faint).prompt.pieces] == [15]
+    prompt = table.edit(edits.SetFace(15, faint.faces[15])).prompt
+    assert (prompt.matter, [piece.id for piece in prompt.pieces]) == (Matter.FACES, [0, 3, 9, 10])
+    assert table.edit(prompt.answers[0].edit).prompt is None
+
+
+def test_a_wrong_one_among_them_is_asked_about_alone_and_the_others_stay_in_doubt(table):
+    faint = with_faint_tiles(0, 3, 9)
+    true_face, faint.faces[3] = faint.faces[3], Tile(1, 1)
+    table.edit(table.show(faint).prompt.answers[2].edit)
+    assert (table.matter, table.prompt.pieces[0].id) == (Matter.FACE, 3)
+    assert [piece.id for piece in table.edit(edits.SetFace(3, true_face)).prompt.pieces] == [0, 9]
+
+
+def test_only_the_tiles_that_are_shown_are_confirmed_and_very_many_lead_with_the_cure(table):
+    table.edit(table.show(with_faint_tiles(*range(2, 18, 2))).prompt.answers[0].edit)
+    assert len(table.prompt.pieces) == 2
+    assert "Hold still" in table.show(with_faint_tiles(*range(2, 14))).prompt.text
+
+
 def test_a_close_up_replaces_only_its_hand_and_leaves_out_the_neighbours(table):
     offer = table.show(with_a_cut_hand()).prompt.first_offer
     assert offer.label == "Take a close-up of this hand"

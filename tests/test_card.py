@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 import daling
 from daling.language import LANGUAGES, words_in
+from daling.ledger import drafts
+from daling.ledger.file import Ledger
 from scorer import parse_round, settle
 from tests import browsing
 from tests.examples import ROUND, photo_of
@@ -131,3 +133,20 @@ def test_the_card_fits_settle_and_table(browser, evening, language, theme):
         expect(page.locator(".st-key-standings")).to_be_visible()
         assert_in_view(page, "#payout", ".st-key-standings")
         assert page.get_by_test_id("stMain").evaluate("one => one.scrollHeight - one.clientHeight") == 0
+
+
+def test_six_tiles_that_are_hard_to_read_fit_a_phone_and_take_one_tap_on_the_laptop(browser, server):
+    phone = Phone(server).upload(photo_of(WORDY, "seated"))
+    with Ledger(server.folder).transaction(write=True) as db:
+        draft = drafts.load_draft(db, phone.id)
+        for piece in draft.sheet.pieces[::6]:
+            piece.doubt = "unsure-face"
+        drafts.save_draft(db, draft)
+    with browsing.visits(browser, server) as visit, laptops(browser, server.url) as visit_laptop:
+        page = visit(f"/table#view=draft&id={phone.id}", locale="uk").page
+        page.set_viewport_size({"width": 390, "height": 720})
+        expect(page.locator(".readings li")).to_have_count(6)
+        assert_in_view(page, ".readings", "#prompt .answer")
+        assert browsing.accessibility_faults(page) == {}
+        laptop = visit_laptop(f"/?draft={phone.id}").click("Yes, all of them")
+        assert sorted(laptop.chips().values()) == sorted(settle(WORDY).net)

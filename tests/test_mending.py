@@ -39,7 +39,7 @@ class Sighting:
             lefts = [
                 70 * size + 21 * place for size, group in enumerate(rows[seat]) for place in range(len(group))
             ]
-            self.outlines += [TILE + np.array([left, 120 * (seat + 1)]) for left in lefts]
+            self.outlines += [TILE + np.array([left, 600 - 120 * seat]) for left in lefts]
         self.faces = [tile for *_, tile in holdings]
         self.shot = Shot(self, 800, dict(zip(real_tiles(holdings), self.outlines, strict=True)))
         self.loose, self.doubts, self.clockwise = [], [], clockwise

@@ -7,12 +7,22 @@ import pytest
 
 from daling.play import lineup
 from daling.play.prompts import Matter
+from daling.refusal import RefusalError
 from daling.views import people
+from daling.views.round import draft_view
 from tests.examples import ONE_WINNER, dealt
 from tests.test_mending import PAIR, Sighting, Table
 from tests.truthful.player import WORDS
 
 ANN, BO, CY, DI = 1, 2, 3, 4
+
+
+def laid_at(sighting, places):
+    """Moves each seat's row, so that its middle lies at about that point of the 800 px photo."""
+    for seat, groups in sighting.rows.items():
+        for tile in chain(*groups):
+            sighting.outlines[tile] = sighting.outlines[tile] - (150, 600 - 120 * seat) + places[seat]
+    return sighting
 
 
 @pytest.fixture
@@ -72,10 +82,7 @@ def test_hands_from_several_photos_are_not_given_the_seats_names(seated):
 def test_a_close_up_of_a_faint_hand_takes_its_seat(seated):
     played = dealt(2, 4)
     photo = Sighting(played, [PAIR, 0, 1, 3]).doubt("faint-tiles")
-    places = {PAIR: (400, 400), 0: (400, 700), 1: (100, 400), 3: (700, 400)}
-    for seat, groups in photo.rows.items():
-        for tile in chain(*groups):
-            photo.outlines[tile] = photo.outlines[tile] - (100, 120 * (seat + 1)) + places[seat]
+    laid_at(photo, {PAIR: (400, 400), 0: (400, 700), 1: (100, 400), 3: (700, 400)})
     photo.doubts = [replace(photo.doubts[0], point=(400, 100))]
     offer = seated.show(photo).prompt.first_offer
     seated.show(Sighting(played, [2]), more=True, replaces=offer.replaces)
@@ -88,3 +95,34 @@ def test_the_players_page_says_who_sits_where(tmp_path):
     assert table.read(lambda db: people.players(db, WORDS)).seats == ""
     table.edit(lineup.Give(0, 3), lineup.Give(1, 1)).recorded()
     assert "clockwise: Cy, Ann, and Bo." in table.read(lambda db: people.players(db, WORDS)).seats
+
+
+def test_one_tap_accepts_the_names_that_are_shown_on_the_photo(tmp_path):
+    table = Table(tmp_path, "Ann", "Bo", "Cy", "Di").show(Sighting(dealt(1, 4))).edit(lineup.Give(0, CY))
+    view = table.read(lambda db: draft_view(db, table.review.draft, WORDS))
+    assert ([row.label.text for row in view.grid.rows], view.card) == (["Cy", "Di", "Ann", "Bo"], None)
+    assert table.edit(view.prompt.answers[-1].edit).prompt is None
+    assert list(table.recorded().net) == [CY, DI, ANN, BO]
+
+
+def test_the_seats_cannot_be_accepted_for_hands_that_came_in_no_order(seated):
+    seated.show(*(Sighting(dealt(2, 4), seats) for seats in ([PAIR, 0, 1], [2, 3])))
+    with pytest.raises(RefusalError):
+        seated.edit(lineup.AcceptSeats())
+
+
+def test_the_holder_sits_at_the_foot_of_the_photo_though_a_neighbours_hand_lies_lower(seated):
+    places = {PAIR: (400, 400), 0: (700, 730), 1: (400, 680), 2: (100, 300), 3: (500, 100)}
+    assert seated.show(laid_at(Sighting(dealt(2, 4)), places)).review.owners == [BO, CY, ANN, DI]
+    seated.recorded()
+    assert seated.show(Sighting(dealt(3, 4))).review.owners == [CY, ANN, DI, BO]
+
+
+def test_an_oblong_table_that_passes_for_lines_is_offered_the_seats_of_its_ring(tmp_path):
+    near, near_left, far_left, far = (450, 700), (150, 700), (150, 100), (450, 100)
+    ring = laid_at(Sighting(dealt(1, 4)), {PAIR: (400, 400), 0: near, 1: near_left, 2: far_left, 3: far})
+    table = Table(tmp_path, "Ann", "Bo", "Cy", "Di").show(ring)
+    table.edit(lineup.AcceptSeats()).recorded()
+    lines = {PAIR: (700, 400), 0: far_left, 1: far, 2: near_left, 3: near}
+    table.show(laid_at(Sighting(dealt(2, 4), clockwise=False), lines))
+    assert (table.review.proposes_seats, table.review.owners) == (True, [CY, DI, BO, ANN])

@@ -2,7 +2,17 @@
 
 from daling.drawing.chart import CHART_HEIGHT, CHART_WIDTH
 from daling.drawing.labels import frame, main_photo, place_labels
-from daling.drawing.marks import outline, window
+from daling.drawing.marks import outline, stood_upright, window
 from daling.drawing.pips import pips
 
-__all__ = ["CHART_HEIGHT", "CHART_WIDTH", "frame", "main_photo", "outline", "pips", "place_labels", "window"]
+__all__ = [
+    "CHART_HEIGHT",
+    "CHART_WIDTH",
+    "frame",
+    "main_photo",
+    "outline",
+    "pips",
+    "place_labels",
+    "stood_upright",
+    "window",
+]

@@ -31,6 +31,13 @@ def outline(pieces: list[Piece], photo: Snapshot) -> str:
     return " ".join(f"{x:.0f},{y:.0f}" for x, y in cv2.convexHull(roomy.reshape(-1, 2))[:, 0])
 
 
+def stood_upright(piece: Piece, width: int, height: int) -> str:
+    """An SVG transform that takes the piece in its photo to a rectangle of this size."""
+    corners = np.array([(0, 0), (width, 0), (width, height), (0, height)])
+    matrix, *_ = np.linalg.lstsq(np.column_stack([piece.corners, np.ones(4)]), corners)
+    return f"matrix({' '.join(f'{value:.4f}' for value in matrix.flat)})"
+
+
 def window(pieces: list[Piece], photo: Snapshot, surroundings: bool) -> str:
     """An SVG viewBox that shows the pieces close up, and no more than the photo holds."""
     corners = corners_in(pieces, photo)

@@ -53,15 +53,6 @@ class Recorded:
         return any(state.event is Event.CORRECTED for state in self.states)
 
 
-@dataclass(frozen=True)
-class Seating:
-    """A round's players, hand by hand, with its sheet's `clockwise` and `camera`."""
-
-    order: list[int]
-    clockwise: bool
-    camera: str | None
-
-
 def net_of(sheet: Sheet, rules: HouseRules) -> Chips:
     owners = [hand.owner for hand in sheet.hands if hand.owner is not None]
     return dict(zip(owners, settle(sheet.to_round(rules)).net, strict=True))
@@ -109,16 +100,14 @@ def recorded_again(db: Connection, game: Game, recorded: Recorded) -> Recorded |
     return twin if twin and not twin.voided else None
 
 
-def recent_seatings(db: Connection, game: Game) -> list[Seating]:
-    """Those of the last rounds that count, the latest first."""
-    query = "SELECT net, sheet FROM rounds WHERE game = ? AND number > ? AND NOT voided ORDER BY number DESC"
-    rows = db.execute(query, [game.id, game.rounds - _SEATINGS_REMEMBERED]).fetchall()
-    with codec.decoding():
-        sheets = [(net, json.loads(sheet)) for net, sheet in rows]
-        return [
-            Seating(list(codec.decode_chips(net)), sheet["clockwise"], sheet.get("camera"))
-            for net, sheet in sheets
-        ]
+def recent_seatings(db: Connection, game: Game) -> list[Recorded]:
+    """Each camera's last round that counts, in a ring and in lines. The latest comes first."""
+    query = "SELECT * FROM rounds WHERE game = ? AND number > ? AND NOT voided ORDER BY number DESC"
+    latest: dict[tuple[str | None, bool], Row] = {}
+    for row in db.execute(query, [game.id, game.rounds - _SEATINGS_REMEMBERED]).fetchall():
+        with codec.decoding():
+            latest.setdefault((json.loads(row["sheet"]).get("camera"), row["clockwise"]), row)
+    return [_recorded(db, row) for row in latest.values()]
 
 
 def record_round(

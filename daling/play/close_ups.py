@@ -1,11 +1,9 @@
 """A close-up of one hand, which takes the place of that hand alone and leaves the table as it was read."""
 
 from collections import Counter
-from math import atan2, tau
-
-import numpy as np
 
 from daling.play import edits
+from daling.play.seating import seats_from_the_holder
 from daling.refusal import RefusalError
 from daling.sheet import Hand, Sheet, Spot, Whereabouts, faces, unused_id
 from scorer.rounds import HAND_SIZE
@@ -35,7 +33,7 @@ def put_in(sheet: Sheet, subject: Hand | Spot, seen: list[Hand]) -> None:
 
     if isinstance(subject, Hand):
         hand.id, hand.owner, hand.guessed = subject.id, subject.owner, subject.guessed
-        hand.lay = whereabouts(subject)
+        hand.lay = subject.whereabouts
         sheet.hands[sheet.hands.index(subject)] = hand
     else:
         hand.id = unused_id(sheet.hands)
@@ -53,26 +51,9 @@ def put_in(sheet: Sheet, subject: Hand | Spot, seen: list[Hand]) -> None:
             sheet.loose.remove(piece)
 
 
-def whereabouts(hand: Hand) -> Whereabouts | None:
-    """Its middle in the photo of the table."""
-    seen = [piece for piece in hand.pieces if piece.photo]
-    if hand.lay or not seen:
-        return hand.lay
-    photo = seen[0].photo
-    assert photo
-    x, y = np.mean([piece.corners for piece in seen if piece.photo == photo], axis=(0, 1)).tolist()
-    return Whereabouts(photo, (round(x), round(y)))
-
-
 def _seat_among_the_others(sheet: Sheet, hand: Hand) -> None:
-    """Clockwise from the nearest, as a reading has them, if one photo shows where each lies."""
     sheet.hands.append(hand)
-    places = [place for place in map(whereabouts, sheet.hands) if place]
-    if not (sheet.clockwise and len(places) == len(sheet.hands) and len({one.photo for one in places}) == 1):
+    if seats := sheet.clockwise and seats_from_the_holder(sheet):
+        sheet.hands = [sheet.hands[seat] for seat in seats]
+    else:
         sheet.clockwise, sheet.camera = False, None
-        return
-    offsets = np.array([place.point for place in places], float)
-    offsets -= offsets.mean(axis=0)
-    bearings = [atan2(y, x) for x, y in offsets]
-    nearest = bearings[offsets[:, 1].argmax()]
-    sheet.hands = [sheet.hands[seat] for seat in np.argsort([(one - nearest) % tau for one in bearings])]

@@ -40,6 +40,17 @@ class SetFace(SheetEdit):
 
 
 @dataclass(frozen=True)
+class ConfirmFaces(SheetEdit):
+    """Each of these is what it was read as."""
+
+    pieces: tuple[int, ...]
+
+    def apply(self, sheet: Sheet) -> None:
+        for piece in self.pieces:
+            existing(sheet.find_piece(piece)).doubt = None
+
+
+@dataclass(frozen=True)
 class DoubtTile(SheetEdit):
     """Have the page ask about this tile next."""
 

@@ -48,6 +48,17 @@ class TurnNames(LineupEdit):
 
 
 @dataclass(frozen=True)
+class AcceptSeats(LineupEdit):
+    """Everyone sits where the page has guessed."""
+
+    def apply(self, db: Connection, review: Review) -> Draft:
+        require(review.proposes_seats)
+        for hand, owner in zip(review.sheet.hands, review.owners, strict=True):
+            hand.owner, hand.guessed = owner, False
+        return review.draft
+
+
+@dataclass(frozen=True)
 class ConfirmSeated(LineupEdit):
     """The hand is that of the player at whose seat it lay. Unlike `Give`, it changes no later round."""
 

@@ -27,9 +27,9 @@ _ROOT_CAUSES = ("covered-tile", "cut-tile", "glare")
 _MANY_QUESTIONS = 5
 
 
-def questions_about(hand: Hand) -> int:
-    """About how many it takes to mend the hand by tapping."""
-    doubted = sum(bool(piece.doubt) for piece in hand.pieces)
+def questions_about(hand: Hand) -> float:
+    """About how many it takes to mend the hand by tapping. Tiles that are hard to read share one."""
+    doubted = sum(0.5 if piece.is_hard_to_read else bool(piece.doubt) for piece in hand.pieces)
     miscounted = abs(len(hand.pieces) - HAND_SIZE)
     return doubted + miscounted + bool(hand.unsure or miscounted)
 

@@ -9,7 +9,7 @@ from daling.ledger import set_aside
 from daling.ledger.codec import Chips
 from daling.ledger.drafts import Draft, can_undo
 from daling.ledger.games import Game, load_game
-from daling.ledger.rounds import Recorded, Seating, load_round, recent_seatings, same_deal, similar_deal
+from daling.ledger.rounds import Recorded, load_round, recent_seatings, same_deal, similar_deal
 from daling.ledger.set_aside import SetAside
 from daling.play.seating import Unknown, expected_order, guess_owners
 from daling.score.regulars import not_in
@@ -25,7 +25,7 @@ class Review:
     corrects: Recorded | None
     reenters: SetAside | None  # a damaged round, whose place it takes
     twin: Recorded | None  # a recorded round with the same tiles, or nearly
-    seatings: list[Seating]
+    seatings: list[Recorded]
     can_undo: bool
     regulars: list[str]  # people from other games, who could join this one
 
@@ -122,6 +122,11 @@ class Review:
         else:
             asked = self.unconfirmed_takers if self.unknown is Unknown.TAKERS else []
         return asked[0] if asked else None
+
+    @property
+    def proposes_seats(self) -> bool:
+        """Whether there is a guess at who sits where, which a person has yet to accept or mend."""
+        return self.unknown is Unknown.SEATS and None not in self.owners and bool(self.hand_to_ask_about)
 
     @property
     def is_seated(self) -> bool:

@@ -1,9 +1,11 @@
 """Whose each hand is, from who sits where. People move, so Record always confirms the takers."""
 
+from cmath import phase
 from collections.abc import Sequence
 from enum import Enum
+from math import tau
 
-from daling.ledger.rounds import Seating
+from daling.ledger.rounds import Recorded
 from daling.sheet import Sheet
 
 
@@ -17,33 +19,59 @@ class Unknown(Enum):
 
 
 def expected_order(
-    sheet: Sheet, lineup: Sequence[int], recent: Sequence[Seating]
+    sheet: Sheet, lineup: Sequence[int], recent: Sequence[Recorded]
 ) -> tuple[list[int], Unknown]:
     """The likeliest order of the players, and what is left to ask. `recent` has the latest first."""
-    last = recent[0].order if recent else []
+    last = list(recent[0].net) if recent else []
     if sheet.camera is None:
         return last, Unknown.TAKERS
-    alike = [one for one in recent if one.camera is not None and one.clockwise == sheet.clockwise]
-    own = [one for one in alike if one.camera == sheet.camera]
+    alike = [one for one in recent if one.sheet.camera is not None and one.sheet.clockwise == sheet.clockwise]
+    own = [one for one in alike if one.sheet.camera == sheet.camera]
     # A ring of hands is the same ring from any side. Hands in lines are not.
     comparable = alike if sheet.clockwise else own
-    if not comparable or not set(lineup) <= set(comparable[0].order) & set(last):
-        return (comparable[0].order if comparable else last), Unknown.SEATS
-    order = [player for player in comparable[0].order if player in lineup]
+    if not comparable:
+        earlier = next((one for one in recent if one.sheet.camera == sheet.camera), None)
+        return (earlier and _as_they_sat(earlier, sheet)) or last, Unknown.SEATS
+    if not set(lineup) <= set(comparable[0].net) & set(last):
+        return list(comparable[0].net), Unknown.SEATS
+    order = [player for player in comparable[0].net if player in lineup]
     if not sheet.clockwise:
         return order, Unknown.NOTHING
-    # A photo's first hand is the nearest, and a phone stays with its holder.
-    if own and (holder := own[0].order[0]) in order:
-        return turned(order, order.index(holder)), Unknown.NOTHING
+    # A phone stays with its holder.
+    holder = next(iter(_from_the_holder(own[0])), None) if own else None
+    if holder is not None and holder in order and (seats := seats_from_the_holder(sheet)):
+        return turned(order, order.index(holder) - seats[0]), Unknown.NOTHING
     return order, Unknown.TURN
 
 
-def owners_round_the_table(
-    lineup: Sequence[int], recent: Sequence[Seating], player: int, hand: int
-) -> list[int]:
-    """Everyone's place in a ring of hands, given one player's. Empty if the seats are not known."""
+def ring_of(lineup: Sequence[int], recent: Sequence[Recorded]) -> list[int]:
+    """The players clockwise, from any of them. Empty if the seats are not known."""
     order, unknown = expected_order(Sheet(clockwise=True, camera=""), lineup, recent)
-    return [] if unknown is Unknown.SEATS else turned(order, (order.index(player) - hand) % len(order))
+    return [] if unknown is Unknown.SEATS else order
+
+
+def seats_from_the_holder(sheet: Sheet) -> list[int]:
+    """Its hands' numbers, clockwise from the photographer's. Empty unless one photo shows where each lies."""
+    places = [hand.whereabouts for hand in sheet.hands if hand.whereabouts]
+    photo = sheet.find_photo(places[0].photo) if places else None
+    if not photo or [place.photo for place in places] != [photo.id] * len(sheet.hands):
+        return []
+    points = [complex(*place.point) for place in places]
+    # A photo is taken from the middle of its foot. At an oblong table, a neighbour's hand may lie lower.
+    foot, middle = complex(photo.width / 2, photo.height), sum(points) / len(points)
+    nearest = min(points, key=lambda point: abs(point - foot))
+    bearings = [(phase(point - middle) - phase(nearest - middle)) % tau for point in points]
+    return sorted(range(len(points)), key=bearings.__getitem__)
+
+
+def _from_the_holder(recorded: Recorded) -> list[int]:
+    return [list(recorded.net)[seat] for seat in seats_from_the_holder(recorded.sheet)]
+
+
+def _as_they_sat(earlier: Recorded, sheet: Sheet) -> list[int]:
+    """An oblong table can pass for a ring in one photo, and for lines in the next."""
+    sitting = zip(seats_from_the_holder(sheet), _from_the_holder(earlier), strict=False)
+    return [player for _, player in sorted(sitting)]
 
 
 def turned(order: Sequence[int], seats: int) -> list[int]:

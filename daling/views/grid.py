@@ -7,6 +7,7 @@ from daling.explain import Explanation
 from daling.language import Words
 from daling.ledger.games import Game
 from daling.ledger.rounds import Recorded
+from daling.play.prompts import Matter, Prompt
 from daling.play.review import Review
 from daling.score.names import names_in
 from daling.sheet import Hand, Piece, Sheet
@@ -51,10 +52,11 @@ class Grid:
     explanation: Explanation | None
 
 
-def draft_grid(review: Review, words: Words, in_doubt: bool = False) -> Grid:
-    """While anything is `in_doubt` it shows no chips, or somebody would pay them."""
-    sheet, settlement = review.sheet, None if in_doubt else review.settlement
-    sure = [review.is_seated or not review.is_guessed(hand) for hand in sheet.hands]
+def draft_grid(review: Review, words: Words, prompt: Prompt | None = None) -> Grid:
+    """While there is a `prompt` it shows no chips, or somebody would pay them."""
+    sheet, settlement = review.sheet, None if prompt else review.settlement
+    asks_for_seats = review.proposes_seats and prompt is not None and prompt.matter is Matter.OWNER
+    sure = [review.is_seated or asks_for_seats or not review.is_guessed(hand) for hand in sheet.hands]
     net = settlement.net if settlement else [None] * len(sheet.hands)
     return _grid(sheet, review.game, list(zip(review.owners, sure, net, strict=True)), settlement, words)
 

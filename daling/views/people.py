@@ -6,12 +6,11 @@ from sqlite3 import Connection
 from daling.language import Words
 from daling.ledger import games, merges, people, rounds
 from daling.ledger.games import Game
-from daling.play.seating import Unknown, expected_order
+from daling.play.seating import ring_of
 from daling.refusal import RefusalError
 from daling.score import regulars
 from daling.score.names import names_in
 from daling.score.transfers import Party
-from daling.sheet import Sheet
 from daling.views.look import player_colours
 
 _REGULARS_OFFERED = 12  # any other is found by typing their name
@@ -60,13 +59,8 @@ def players(db: Connection, words: Words) -> Players:
 
 
 def _seats(db: Connection, game: Game, words: Words) -> str:
-    order, unknown = expected_order(
-        Sheet(clockwise=True, camera=""), game.playing, rounds.recent_seatings(db, game)
-    )
-    if unknown is Unknown.SEATS:
-        return ""
-    names = names_in(game, words)
-    return words("players.seats", names=words.listing([names[player] for player in order]))
+    names, ring = names_in(game, words), ring_of(game.playing, rounds.recent_seatings(db, game))
+    return words("players.seats", names=words.listing([names[player] for player in ring])) if ring else ""
 
 
 def everyone(db: Connection) -> Everyone:

@@ -74,7 +74,7 @@ class RoundView:
 def draft_view(db: Connection, draft: Draft, words: Words) -> DraftView:
     review = Review.of(db, draft)
     sheet, prompt = review.sheet, prompts.next_prompt(review, words)
-    grid = draft_grid(review, words, in_doubt=bool(prompt))
+    grid = draft_grid(review, words, prompt)
     room = len(sheet.hands) < MOST_PLAYERS
     return DraftView(
         review,

@@ -116,7 +116,9 @@ class Page:
 
 def play(page, plan, scene):
     if plan.begins_an_evening:
-        _begin_evening(page.ledger, plan.seating if plan.named else ())
+        # Half of the hosts type the names clockwise from their own, and half by the alphabet.
+        typed = sorted(plan.seating) if plan.evening % 4 else plan.seating
+        _begin_evening(page.ledger, typed if plan.named else ())
     player, taps = Player(scene, plan.seating), 0
     # A mirrored photo comes from the front camera of some other device.
     page.camera = "mirror" if plan.kind == "mirrored photo" else plan.photographer

@@ -204,6 +204,10 @@ class Player:
             return self.tap(edits.LoosenTile(piece.id))
         return self.tap(edits.SetFace(piece.id, face))
 
+    def on_faces(self):
+        wrong = [one for one in self.prompt.pieces if self.is_surplus(one) or one.tile != self.real(one).tile]
+        return self.tap(edits.DoubtTile(wrong[0].id)) if wrong else Tap(self.prompt.answers[0].edit)
+
     def on_loose_tile(self):
         [piece] = self.prompt.pieces
         if self.is_surplus(piece):
@@ -304,7 +308,12 @@ class Player:
     def on_recorded(self):
         return self.tap(edits.NewRound(self.review.twin.id))
 
+    def true_owners(self):
+        return [self.player_named(self.seating[self.seat_of(hand)]) for hand in self.sheet.hands]
+
     def on_owner(self):
+        if self.review.proposes_seats and self.review.owners == self.true_owners():
+            return self.tap(lineup.AcceptSeats())
         return self.name_the_owner(self.hand_asked_about(), self.prompt)
 
     def name_the_owner(self, hand, prompt):
@@ -324,7 +333,7 @@ class Player:
         if set(review.lineup) != set(map(self.player_named, self.seating)):
             move = self.mend_the_lineup(who_is_playing(review, WORDS))
             return replace(move, taps=move.taps + 2)  # Change, and Who is playing
-        owners = [self.player_named(self.seating[self.seat_of(hand)]) for hand in self.sheet.hands]
+        owners = self.true_owners()
         takers = [seat for seat in review.settlement.takers if seat is not None]
         misnamed = [seat for seat in takers if review.owners[seat] != owners[seat]]
         if not misnamed:

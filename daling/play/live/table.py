@@ -15,7 +15,7 @@ from daling.ledger.file import Ledger
 from daling.play.edits import require
 from daling.play.live.announcer import Announcer
 from daling.play.live.recording import draft_of, waiting_draft
-from daling.play.seating import owners_round_the_table
+from daling.play.seating import ring_of, turned
 from daling.refusal import RefusalError
 from scorer.rounds import is_hand_count
 from vision.internal import Array, Call, Networks, Photo, Sight, Watcher
@@ -168,8 +168,8 @@ class LiveTable:
         ]
         middles = np.array([np.mean(one, axis=(0, 1)) for one in corners]) / max(sight.photo.size)
         hand = int(np.linalg.norm(middles - seat, axis=1).argmin())
-        if owners := owners_round_the_table(watcher.players, recent, player, hand):
-            watcher.seat_by_hand(owners, sight)
+        if ring := ring_of(watcher.players, recent):
+            watcher.seat_by_hand(turned(ring, ring.index(player) - hand), sight)
 
     def _follow_the_camera(self) -> None:
         watcher, sight = self._watcher, self.view.sight

@@ -123,8 +123,12 @@ def unknown_owner(review: Review, words: Words) -> Prompt | None:
     hand = review.hand_to_ask_about
     if not hand:
         return None
+    prompt = whose_hand(review, hand, words)
+    if review.proposes_seats:
+        as_shown = Answer(lineup.AcceptSeats(), words("answer.seats_as_shown"))
+        prompt = replace(prompt, answers=[*prompt.answers, as_shown])
     note = "" if review.unknown is Unknown.TAKERS else words(f"ask.unknown_{review.unknown.value}")
-    return replace(whose_hand(review, hand, words), note=note)
+    return replace(prompt, note=note)
 
 
 def whose_hand(review: Review, hand: Hand, words: Words) -> Prompt:

@@ -51,6 +51,8 @@ def with_offers(prompt: Prompt, review: Review, words: Words) -> Prompt:
 
 
 def _hand_in_question(prompt: Prompt, sheet: Sheet) -> Hand | None:
+    if prompt.matter is Matter.FACES:
+        return next((hand for hand in sheet.hands if all(one in hand.pieces for one in prompt.pieces)), None)
     if prompt.matter not in _ABOUT_A_HAND:
         return None
     piece = prompt.pieces[0]

@@ -16,6 +16,7 @@ class Matter(Enum):
     MANY_DOUBTS = "many-doubts"
     REPEATED_HAND = "repeated-hand"
     FACE = "face"
+    FACES = "faces"
     LOOSE_TILE = "loose-tile"
     CROWDED = "crowded"
     MISSING_TILE = "missing-tile"
@@ -73,6 +74,10 @@ class Prompt:
     def shows_close_up(self) -> bool:
         """Whose a hand is shows only on the whole table."""
         return bool(self.pieces) and self.matter is not Matter.OWNER
+
+    @property
+    def shows_each_reading(self) -> bool:
+        return self.matter is Matter.FACES
 
     @property
     def offers_discard(self) -> bool:

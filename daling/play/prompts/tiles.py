@@ -15,6 +15,7 @@ from scorer.rounds import HAND_SIZE, MOST_PLAYERS, TABLE_SIZE, extra_copies, is_
 from scorer.tiles import FACES
 
 _SPLITS_OFFERED = 4
+_FACES_AT_ONCE = 6  # A phone has room for no more.
 _ONLY_A_HINT = ("faint-tiles", "face-down-hand")
 
 
@@ -42,8 +43,20 @@ def _could_be_part_of(part: Hand, whole: Hand) -> bool:
 
 
 def doubted_face(review: Review, words: Words) -> Prompt | None:
-    piece = next((piece for piece in review.sheet.pieces if piece.doubt), None)
-    return which_tile(review, piece, words) if piece else None
+    """Those that are only hard to read come last, and together, since most of them are right."""
+    doubted = [piece for piece in review.sheet.pieces if piece.doubt]
+    if not doubted:
+        return None
+    first = min(doubted, key=lambda piece: piece.is_hard_to_read)
+    together = [piece for piece in doubted if piece.photo == first.photo][:_FACES_AT_ONCE]
+    if not first.is_hard_to_read or len(together) == 1:
+        return which_tile(review, first, words)
+    all_right = Answer(edits.ConfirmFaces(tuple(piece.id for piece in together)), words("answer.all_right"))
+    wrong = [
+        Answer(edits.DoubtTile(piece.id), words("answer.misread", number=number))
+        for number, piece in enumerate(together, 1)
+    ]
+    return _about(review.sheet, together, Prompt(Matter.FACES, words("ask.faces"), [all_right, *wrong]))
 
 
 def which_tile(review: Review, piece: Piece, words: Words) -> Prompt:
