@@ -3,8 +3,8 @@
 import pytest
 
 from daling.ledger import drafts
+from daling.outcomes import Discarded
 from daling.play import actions, edits
-from daling.play.outcomes import Discarded
 from daling.play.prompts import Matter
 from daling.refusal import RefusalError
 from daling.views.round import draft_view

@@ -5,9 +5,9 @@ from sqlite3 import Connection
 
 from daling.ledger import drafts
 from daling.ledger.drafts import Draft
+from daling.outcomes import Outcome
 from daling.play.actions import Action, EditDraft
 from daling.play.edits import EnterTile
-from daling.play.outcomes import Outcome
 
 
 @dataclass

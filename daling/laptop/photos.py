@@ -9,8 +9,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from daling.laptop.visit import Visit
+from daling.outcomes import AtDraft
 from daling.play import intake
-from daling.play.outcomes import AtDraft
 from daling.refusal import RefusalError
 from daling.views.samples import SAMPLES
 from vision import PhotoError

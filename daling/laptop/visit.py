@@ -7,15 +7,15 @@ from typing import TypeVar
 
 import streamlit as st
 
+from daling.action import GameAction
 from daling.language import Words
 from daling.laptop.keypad import Keypad
 from daling.laptop.markdown import plain
 from daling.ledger import requests
 from daling.ledger.games import load_game
+from daling.outcomes import AtDraft, Outcome
 from daling.phone.views.view import whole
 from daling.play.actions import Action, Rename, perform
-from daling.play.actions.base import GameAction
-from daling.play.outcomes import AtDraft, Outcome
 from daling.refusal import RefusalError
 from daling.server.guard import HOST_HEADER
 from daling.server.host import Host

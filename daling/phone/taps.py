@@ -15,10 +15,11 @@ from typing import Annotated, Any
 from pydantic import Field, StrictBool, StrictInt, TypeAdapter
 
 from daling.ledger.games import load_game
+from daling.outcomes import AtDraft, AtRound, Discarded, Outcome
 from daling.phone.addresses import place
 from daling.play import actions, edits, intake, lineup
-from daling.play.outcomes import AtDraft, AtRound, Discarded, Outcome
 from daling.refusal import RefusalError
+from daling.score import paying
 from daling.sheet import parse_slot, spell_slot
 from scorer import HouseRules
 from scorer.rounds import GROUP_SIZES
@@ -110,7 +111,7 @@ def _name(kind: type) -> str:
 
 _KINDS: dict[str, Any] = {
     _name(kind): kind
-    for module in (actions, edits, lineup)
+    for module in (actions, edits, lineup, paying)
     for kind in vars(module).values()
     if isinstance(kind, type)
     and issubclass(kind, (actions.Action, edits.SheetEdit, lineup.LineupEdit))

@@ -13,8 +13,8 @@ import cv2
 from PIL import Image
 
 from daling.ledger import drafts, games, large_photos, requests
+from daling.outcomes import AtDraft
 from daling.play import close_ups, edits, retakes
-from daling.play.outcomes import AtDraft
 from daling.sheet import Hand, Piece, Point, Sheet, Snapshot, Spot, faces, unused_id
 from scorer.rounds import GROUP_SIZES, TABLE_SIZE, is_hand
 from vision import Doubt, PhotoError, Reading

@@ -1,12 +1,8 @@
-"""All that a player can do, apart from sending photos. A view makes an action and calls `perform`.
+"""What a player can do to rounds, players and games, apart from sending photos."""
 
-An action carries the revision of what its screen showed, and is refused if that has changed since.
-"""
-
-from daling.play.actions.base import Action, perform
+from daling.action import Action, perform
 from daling.play.actions.damage import Dismiss, EnterAgain
 from daling.play.actions.games import DeleteGame, NameGame, NewGame, Reopen, SetHints, SetRules
-from daling.play.actions.paying import MarkPaid, NotePayment, SetPaying, UndoPayment
 from daling.play.actions.players import (
     AddPlayer,
     MergePerson,
@@ -41,11 +37,9 @@ __all__ = [
     "Dismiss",
     "EditDraft",
     "EnterAgain",
-    "MarkPaid",
     "MergePerson",
     "NameGame",
     "NewGame",
-    "NotePayment",
     "Record",
     "Recover",
     "RemovePlayer",
@@ -55,12 +49,10 @@ __all__ = [
     "Restore",
     "SamePlayers",
     "SetHints",
-    "SetPaying",
     "SetRules",
     "SetStatus",
     "Undo",
     "UndoMerge",
-    "UndoPayment",
     "Void",
     "perform",
 ]

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from sqlite3 import Connection
 
+from daling.action import Action
 from daling.ledger import drafts, games, rounds, set_aside
 from daling.ledger.set_aside import Part
-from daling.play.actions.base import Action
+from daling.outcomes import AtDraft, Done, Outcome
 from daling.play.actions.rounds import blank_sheet
 from daling.play.edits import require
-from daling.play.outcomes import AtDraft, Done, Outcome
 from daling.score.damage import can_enter_again
 
 

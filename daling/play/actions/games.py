@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from sqlite3 import Connection
 
+from daling.action import Action, GameAction, expect, expect_current
 from daling.ledger import games
 from daling.ledger.games import Game
-from daling.play.actions.base import Action, GameAction, expect, expect_current
-from daling.play.outcomes import Done, Outcome
+from daling.outcomes import Done, Outcome
 from daling.score.names import entered_title
 from scorer import HouseRules
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from sqlite3 import Connection
 
+from daling.action import Action, GameAction, expect_current
 from daling.ledger import games, merges, people
 from daling.ledger.games import Game, Status
 from daling.likeness import likeness
-from daling.play.actions.base import Action, GameAction, expect_current
-from daling.play.outcomes import Done, Outcome
+from daling.outcomes import Done, Outcome
 from daling.refusal import RefusalError
 from daling.score import regulars
 from daling.score.names import as_known, entered_names

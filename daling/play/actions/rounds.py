@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
+from daling.action import Action, expect
 from daling.language import words_in
 from daling.ledger import drafts, games, newcomers, rounds, set_aside
 from daling.ledger.drafts import Draft
 from daling.ledger.games import Status
-from daling.play.actions.base import Action, expect
+from daling.outcomes import AtDraft, AtRound, Discarded, Done, Outcome
 from daling.play.edits import RemovePhoto, SheetEdit, require, tidy
 from daling.play.lineup import LineupEdit
-from daling.play.outcomes import AtDraft, AtRound, Discarded, Done, Outcome
 from daling.play.prompts import next_prompt
 from daling.play.review import Review
 from daling.refusal import RefusalError

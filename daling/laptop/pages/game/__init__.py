@@ -4,7 +4,7 @@ import streamlit as st
 
 from daling.laptop.pages.game import damage, finish, games, players, regulars, score
 from daling.laptop.visit import Visit, number_in_address
-from daling.play.outcomes import AtDraft
+from daling.outcomes import AtDraft
 from daling.refusal import RefusalError
 from daling.views.evening import evening, last_evening
 from daling.views.score import score as score_view

@@ -7,10 +7,9 @@ import streamlit as st
 from daling.laptop.markdown import plain
 from daling.laptop.visit import Visit
 from daling.ledger.games import Paying
-from daling.play.actions import MarkPaid, NotePayment, SetPaying, UndoPayment
-from daling.play.actions.paying import LARGEST_PAYMENT
 from daling.refusal import RefusalError
 from daling.score.debts import number_of
+from daling.score.paying import LARGEST_PAYMENT, MarkPaid, NotePayment, SetPaying, UndoPayment
 from daling.score.transfers import Transfer
 from daling.views.score import Account
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from daling.play.outcomes import AtDraft, AtRound, Discarded, Outcome
+from daling.outcomes import AtDraft, AtRound, Discarded, Outcome
 
 
 def move_to(outcome: Outcome) -> None:

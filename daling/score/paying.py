@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from sqlite3 import Connection
 
+from daling.action import GameAction, expect
 from daling.ledger import games, payments, people
 from daling.ledger.games import Game, Paying
-from daling.play.actions.base import GameAction, expect
 from daling.refusal import RefusalError
 from daling.score.debts import debts_in, number_of
 

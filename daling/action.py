@@ -1,4 +1,7 @@
-"""What every action is made of."""
+"""What every action is made of. A view makes one and calls `perform`.
+
+An action carries the revision of what its screen showed, and is refused if that has changed since.
+"""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -6,7 +9,7 @@ from sqlite3 import Connection
 
 from daling.ledger import games, requests
 from daling.ledger.games import Game
-from daling.play.outcomes import Done, Outcome
+from daling.outcomes import Done, Outcome
 from daling.refusal import RefusalError
 
 
