@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from scorer import DoubtfulRoundError, Tile
 from tests.examples import ROUND, dealt, laid, photo_of, photos_by_seat, snap, tiles_of
 from vision import PhotoError, Recogniser, read_round, read_tiles
 from vision.geometry import UNIT_CORNERS
 from vision.internal import Photo, examine_round, examine_tiles, inspect_photo, load_networks, propose_labels
+from vision.networks.detections import Detections
 from vision.training.evaluate.trials import Trial, trial
 from vision.training.render import spoils
 from vision.training.render.blurring import with_tiles_blurred
@@ -44,16 +45,46 @@ def test_a_round_with_stakes_and_spares_is_read_from_a_chair(material, layout):
     )
 
 
-def test_a_plain_photo_gets_one_look_from_overhead_and_one_reading_of_each_tile():
+def networks_runs(photo, players=None):
+    """The doubts' codes, and how often the detector and the pip classifier ran."""
     networks, views, crops = load_networks(), [], []
     counting = replace(
         networks,
         detector=lambda view: views.append(view) or networks.detector(view),
         pips=replace(networks.pips, run=lambda some: crops.append(some) or networks.pips.run(some)),
     )
-    assert not examine_round([Photo(photo_of())], counting).doubts
-    first_look_sizes = 3
-    assert (len(views), len(crops)) == (first_look_sizes + 1, 1)
+    doubts = examine_round([Photo(photo)], counting, players).doubts
+    return {doubt.code for doubt in doubts}, len(views), len(crops)
+
+
+def from_afar(table):
+    """A plain photo, with so much cloth round it that its tiles are small."""
+    picture = Image.open(io.BytesIO(snap(table)))
+    return ImageOps.expand(picture, picture.width // 2, picture.getpixel((0, 0)))
+
+
+def test_a_plain_table_gets_two_looks_and_one_reading_of_each_tile():
+    assert networks_runs(from_afar(laid(dealt(1, 4), "seated"))) == (set(), 2, 1)
+
+
+def test_a_hand_that_is_not_turned_yet_is_not_searched_for():
+    table = laid(dealt(1, 4), "seated")
+    table.placed = [replace(one, tile=None) if one.seat == 0 else one for one in table.placed]
+    assert networks_runs(from_afar(table), players=4) == ({"face-down-hand", "hand-count"}, 2, 1)
+
+
+def test_a_close_up_is_read_though_the_cloth_passes_for_a_table_of_small_tiles():
+    networks = load_networks()
+
+    def fooled(view):
+        detections, marks = networks.detector(view)
+        if max(view.shape) != 720:
+            return detections, marks
+        squares = [UNIT_CORNERS * (8, 19) + (40 + 30 * number, 40) for number in range(2)]
+        return Detections.of(np.array(squares), np.full(2, 0.95)), marks
+
+    photo = Photo(*photos_by_seat(0))
+    assert len(examine_round([photo], replace(networks, detector=fooled)).reading.tiles) == 6
 
 
 def test_settle_read_and_label_find_the_same_tiles():

@@ -1,5 +1,6 @@
 """The detector's looks at a photo: a first one, which gives the table's plane, and those from overhead."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +12,9 @@ from vision.photos.photo import Photo
 from vision.tiles.plane import WIDEST_TABLE, Plane, fit_plane, level_plane
 from vision.tiles.views import Place, View, overhead_view, scaled_view
 
-# The detector knows tiles 5 to 40 px wide. These long sides cover a whole table down to a single tile.
-# All are tried, since the halves of tiles that are too large can pass for sure ones.
-_FIRST_SIDES = (704, 224, 72)
+# The detector knows tiles 5 to 40 px wide. These long sides suit a whole table, a hand and a single tile.
+_NARROWEST = 5
+_TABLE_SIDE, _HAND_SIDE, _TILE_SIDE = 704, 224, 72
 # Where those show less than one sure tile, any tiles are smaller still.
 _FAR_SIDE = 1408
 # How many pixels wide it sees a tile from overhead.
@@ -29,15 +30,26 @@ _HINT_MISFIT = 0.5
 _FURTHEST_OUT = 0.35
 
 
-def find_table(photo: Photo, detector: Detector) -> tuple[Plane, Place]:
-    """The table's plane, and the part of it that is worth a look from overhead."""
+def likely_tables(photo: Photo, detector: Detector) -> Iterator[tuple[Plane, Place]]:
+    """The table's plane, and the part of it that is worth a look from overhead: one guess or two."""
 
     def at(side: int) -> Detections:
         return _in_photo(scaled_view(photo, side), detector, photo)[0]
 
-    detections = max(map(at, _FIRST_SIDES), key=_sureness)
-    if _sureness(detections) < 1:
-        detections = max(detections, at(_FAR_SIDE), key=_sureness)
+    # Halves of tiles that are too large can pass for sure ones. So the smaller copies wait only where this
+    # one has a sure tile that they could not show.
+    first = at(_TABLE_SIDE)
+    is_small = widths(first.outlines) < _NARROWEST * max(photo.size) / _HAND_SIDE
+    if is_a_table := _sureness(first[is_small]) >= 1:
+        yield _table_of(first, photo)
+    best = max(first, at(_HAND_SIDE), at(_TILE_SIDE), key=_sureness)
+    if _sureness(best) < 1:
+        best = max(best, at(_FAR_SIDE), key=_sureness)
+    if not (is_a_table and best is first):
+        yield _table_of(best, photo)
+
+
+def _table_of(detections: Detections, photo: Photo) -> tuple[Plane, Place]:
     if not len(detections):
         return level_plane(max(photo.size)), Place((UNIT_CORNERS + 0.5) * photo.size, 0)
     # Backs tell the plane as well as faces do, but so does a tiled floor tell its own.

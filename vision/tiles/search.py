@@ -12,7 +12,7 @@ from vision.photos import limits
 from vision.photos.photo import Photo
 from vision.tiles.findings import Findings
 from vision.tiles.identify import identify, identify_closely
-from vision.tiles.looks import find_table, look
+from vision.tiles.looks import likely_tables, look
 from vision.tiles.plane import Plane
 from vision.tiles.selection import merged
 from vision.tiles.views import Place
@@ -28,10 +28,12 @@ _GUESSED_TURNS = np.arange(6) * np.pi / 6
 
 
 def search(photo: Photo, networks: Networks) -> Findings:
-    plane, table = find_table(photo, networks.detector)
-    detections, marks = look(photo, plane, table, networks.detector)
-    detections = identify(photo, detections, networks)
-    findings = Findings.of(detections, marks, plane, photo.size, networks.calibration.colour_weight)
+    for plane, table in likely_tables(photo, networks.detector):
+        detections, marks = look(photo, plane, table, networks.detector)
+        detections = identify(photo, detections, networks)
+        findings = Findings.of(detections, marks, plane, photo.size, networks.calibration.colour_weight)
+        if len(findings.tiles):  # Otherwise the guess may have gone by the squares of a cloth.
+            break
     limits.check_tile_count(len(findings.tiles) + len(findings.foreign))
     return findings
 
