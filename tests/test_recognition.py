@@ -87,6 +87,21 @@ def test_a_close_up_is_read_though_the_cloth_passes_for_a_table_of_small_tiles()
     assert len(examine_round([photo], replace(networks, detector=fooled)).reading.tiles) == 6
 
 
+def test_a_hand_with_no_outline_is_found_however_far_it_lies_from_the_others():
+    table, networks = laid(dealt(1, 3), tilt=0), load_networks()
+    far = shifted([one for one in table.placed if one.seat == 0], np.array([30, 0]))
+    table.placed = far + [one for one in table.placed if one.seat != 0]
+
+    def half_blind(view):
+        """In the whole photo, it marks the right half but outlines nothing there."""
+        detections, marks = networks.detector(view)
+        is_seen = (detections.outlines[:, 0, 0] < view.shape[1] / 2) | (max(view.shape) != 720)
+        return detections[is_seen], marks
+
+    reading = examine_round([Photo(snap(table))], replace(networks, detector=half_blind)).reading
+    assert (len(reading.hands), reading.doubts) == (3, ())
+
+
 def test_settle_read_and_label_find_the_same_tiles():
     table = laid(dealt(1, 3), "seated", 35)
     [photo] = spoils.covered_tile(table)

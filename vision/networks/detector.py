@@ -33,6 +33,9 @@ class Marks(NamedTuple):
     def where(self, chosen: Array) -> "Marks":
         return Marks(self.points[chosen], self.areas[chosen])
 
+    def joined(self, other: "Marks") -> "Marks":
+        return Marks(*map(np.concatenate, zip(self, other, strict=True)))
+
 
 NO_MARKS = Marks(np.empty((0, 2)), np.empty(0))
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from vision.geometry import UNIT_CORNERS, Array, centres, mapped, widths
 from vision.networks.detections import Detections
-from vision.networks.detector import Detector, Marks, is_tile_shaped
+from vision.networks.detector import NO_MARKS, Detector, Marks, is_tile_shaped
 from vision.photos.photo import Photo
 from vision.tiles.plane import WIDEST_TABLE, Plane, fit_plane, level_plane
 from vision.tiles.views import Place, View, overhead_view, scaled_view
@@ -30,35 +31,47 @@ _HINT_MISFIT = 0.5
 _FURTHEST_OUT = 0.35
 
 
-def likely_tables(photo: Photo, detector: Detector) -> Iterator[tuple[Plane, Place]]:
-    """The table's plane, and the part of it that is worth a look from overhead: one guess or two."""
+class Table(NamedTuple):
+    plane: Plane
+    place: Place  # that is worth a look from overhead
+    marks_beyond: Marks  # A blurred hand may have no outline to draw that look, and show only on the map.
 
-    def at(side: int) -> Detections:
-        return _in_photo(scaled_view(photo, side), detector, photo)[0]
+
+def likely_tables(photo: Photo, detector: Detector) -> Iterator[Table]:
+    """What a first look makes of the table: one guess or two."""
+
+    def at(side: int) -> tuple[Detections, Marks]:
+        detections, marks = _in_photo(scaled_view(photo, side), detector, photo)
+        return detections, Marks(marks.points, marks.areas * (max(photo.size) / side) ** 2)
+
+    def surest(*looks: tuple[Detections, Marks]) -> tuple[Detections, Marks]:
+        return max(looks, key=lambda one: _sureness(one[0]))
 
     # Halves of tiles that are too large can pass for sure ones. So the smaller copies wait only where this
     # one has a sure tile that they could not show.
-    first = at(_TABLE_SIDE)
-    is_small = widths(first.outlines) < _NARROWEST * max(photo.size) / _HAND_SIDE
-    if is_a_table := _sureness(first[is_small]) >= 1:
-        yield _table_of(first, photo)
-    best = max(first, at(_HAND_SIDE), at(_TILE_SIDE), key=_sureness)
-    if _sureness(best) < 1:
-        best = max(best, at(_FAR_SIDE), key=_sureness)
+    first = detections, _ = at(_TABLE_SIDE)
+    is_small = widths(detections.outlines) < _NARROWEST * max(photo.size) / _HAND_SIDE
+    if is_a_table := _sureness(detections[is_small]) >= 1:
+        yield _table_of(*first, photo)
+    best = surest(first, at(_HAND_SIDE), at(_TILE_SIDE))
+    if _sureness(best[0]) < 1:
+        best = surest(best, at(_FAR_SIDE))
     if not (is_a_table and best is first):
-        yield _table_of(best, photo)
+        yield _table_of(*best, photo)
 
 
-def _table_of(detections: Detections, photo: Photo) -> tuple[Plane, Place]:
+def _table_of(detections: Detections, marks: Marks, photo: Photo) -> Table:
     if not len(detections):
-        return level_plane(max(photo.size)), Place((UNIT_CORNERS + 0.5) * photo.size, 0)
+        return Table(level_plane(max(photo.size)), Place((UNIT_CORNERS + 0.5) * photo.size, 0), NO_MARKS)
     # Backs tell the plane as well as faces do, but so does a tiled floor tell its own.
     firm = detections.outlines[_as_faces(detections) >= _as_faces(detections).max() * FIRM_SCORE]
     plane = fit_plane(firm)
     middles = centres(detections.outlines)
     near = plane.distances(middles, np.median(centres(firm), axis=0)[None])[:, 0] < WIDEST_TABLE
     hints = near & (plane.misfits(detections.outlines) < _HINT_MISFIT)
-    return plane, Place(np.concatenate([centres(firm), middles[hints]]), _REACH)
+    place = Place(np.concatenate([centres(firm), middles[hints]]), _REACH)
+    points, areas = marks.where(plane.distances(marks.points, place.points).min(axis=1) > _REACH)
+    return Table(plane, place, Marks(points, areas * plane.widths_a_pixel(points) ** 2))
 
 
 def look(

@@ -28,9 +28,9 @@ _GUESSED_TURNS = np.arange(6) * np.pi / 6
 
 
 def search(photo: Photo, networks: Networks) -> Findings:
-    for plane, table in likely_tables(photo, networks.detector):
-        detections, marks = look(photo, plane, table, networks.detector)
-        detections = identify(photo, detections, networks)
+    for plane, place, marks_beyond in likely_tables(photo, networks.detector):
+        detections, marks = look(photo, plane, place, networks.detector)
+        detections, marks = identify(photo, detections, networks), marks.joined(marks_beyond)
         findings = Findings.of(detections, marks, plane, photo.size, networks.calibration.colour_weight)
         if len(findings.tiles):  # Otherwise the guess may have gone by the squares of a cloth.
             break
@@ -49,7 +49,7 @@ def look_closer(
 
     new, marks = look(photo, plane, place, networks.detector, tile_pixels)
     kept = findings.marks.where(~in_place(findings.marks.points))
-    marks = Marks(*map(np.concatenate, zip(kept, marks.where(in_place(marks.points)), strict=True)))
+    marks = kept.joined(marks.where(in_place(marks.points)))
 
     # One that repeats a plain detection needs no classifier, and only adds its score.
     is_plain = earlier.classes.max(axis=1) > _PLAIN
