@@ -14,7 +14,7 @@ from tests.examples import ONE_WINNER, dealt
 from tests.test_mending import PAIR, Sighting, Table
 from tests.truthful.player import WORDS
 
-ANN, BO, CY, DI = 1, 2, 3, 4
+ANN, BO, CY, DI, ED = 1, 2, 3, 4, 5
 
 
 def laid_at(sighting, places):
@@ -67,7 +67,17 @@ def test_a_newcomer_brings_the_question_back_and_a_leaver_does_not(seated):
     seated.show(Sighting(dealt(2))).edit(lineup.SitOut(ANN, left=True))
     assert list(seated.recorded().net) == [CY, DI, BO]
     seated.show(Sighting(dealt(3, 4))).edit(lineup.AddNewcomer("Ed"))
-    assert "who sits where" in seated.prompt.note
+    assert seated.prompt.text == "Which hand is Ed's?"
+
+
+@pytest.mark.parametrize("seat", range(5))
+def test_a_newcomer_sits_between_two_others_and_the_rest_keep_their_order(seated, seat):
+    seated.show(Sighting(dealt(2, 5))).edit(lineup.AddNewcomer("Ed"))
+    seated.edit(seated.prompt.answers[seat].edit)
+    due = [CY, ANN, DI, BO]
+    due.insert(seat, ED)
+    assert (seated.review.proposes_seats, seated.review.owners) == (True, due)
+    assert [answer.label for answer in seated.prompt.answers[:5]] == ["Ann", "Bo", "Cy", "Di", "Ed"]
 
 
 def test_the_turn_is_asked_for_when_the_phones_holder_has_left(seated):

@@ -11,7 +11,7 @@ from daling.ledger.drafts import Draft, can_undo
 from daling.ledger.games import Game, load_game
 from daling.ledger.rounds import Recorded, load_round, recent_seatings, same_deal, similar_deal
 from daling.ledger.set_aside import SetAside
-from daling.play.seating import Unknown, expected_order, guess_owners
+from daling.play.seating import Unknown, expected_order, guess_owners, without_a_seat
 from daling.score.regulars import not_in
 from daling.sheet import Attendance, Hand, Sheet
 from scorer import HouseRules, Settlement, settle
@@ -122,6 +122,12 @@ class Review:
         else:
             asked = self.unconfirmed_takers if self.unknown is Unknown.TAKERS else []
         return asked[0] if asked else None
+
+    @property
+    def newcomer_to_seat(self) -> int | None:
+        confirmed = [hand.confirmed_owner for hand in self.sheet.hands]
+        newcomers = without_a_seat(self.lineup, self._expected_order[0]) if self.proposes_seats else []
+        return next((player for player in newcomers if player not in confirmed), None)
 
     @property
     def proposes_seats(self) -> bool:

@@ -3,6 +3,7 @@
 from cmath import phase
 from collections.abc import Sequence
 from enum import Enum
+from itertools import product
 from math import tau
 
 from daling.ledger.rounds import Recorded
@@ -85,13 +86,24 @@ def guess_owners(
     order = _seated(lineup, last_order)
     if len(order) != len(confirmed):
         return list(confirmed)
-    orders = [turned(order, seats) for seats in range(len(order))] if any_turn and order else [order]
+    # Whoever pulls up a chair comes between two others, and changes nobody's neighbours but theirs.
+    added = without_a_seat(lineup, last_order)
+    chairs = {seat: owner for seat, owner in enumerate(confirmed) if owner in added}
+    rest = [player for player in order if player not in chairs.values()]
+    orders = [turned(rest, seats) for seats in range(len(rest))] if any_turn and rest else [rest]
+    for one, (seat, owner) in product(orders, chairs.items()):
+        one.insert(seat, owner)
     best = max(orders, key=lambda one: sum(a == b for a, b in zip(one, confirmed, strict=True)))
     for seat, owner in enumerate(confirmed):
         if owner is not None:  # If it is not whom we expected, take it that those two have swapped.
             other = best.index(owner)
             best[seat], best[other] = best[other], best[seat]
     return list(best)
+
+
+def without_a_seat(lineup: Sequence[int], last_order: Sequence[int]) -> list[int]:
+    """Newcomers to a known table, for whom no seat was left empty."""
+    return _seated(lineup, last_order)[len(last_order) :] if last_order else []
 
 
 def _seated(lineup: Sequence[int], last_order: Sequence[int]) -> list[int]:

@@ -311,6 +311,10 @@ class Player:
     def true_owners(self):
         return [self.player_named(self.seating[self.seat_of(hand)]) for hand in self.sheet.hands]
 
+    def on_seat(self):
+        player = self.review.newcomer_to_seat
+        return self.tap(lineup.Give(self.sheet.hands[self.true_owners().index(player)].id, player))
+
     def on_owner(self):
         if self.review.proposes_seats and self.review.owners == self.true_owners():
             return self.tap(lineup.AcceptSeats())

@@ -42,6 +42,7 @@ _IN_ORDER = (
     people.hand_count,
     people.already_recorded,
     people.new_rules,
+    people.newcomers_seat,
     people.unknown_owner,
 )
 

@@ -119,6 +119,14 @@ def new_rules(review: Review, words: Words) -> Prompt | None:
     return Prompt(Matter.HOUSE_RULES, words("ask.new_rules"), answers)
 
 
+def newcomers_seat(review: Review, words: Words) -> Prompt | None:
+    player = review.newcomer_to_seat
+    if player is None:
+        return None
+    answers = [Answer(lineup.Give(hand.id, player), "", groups_of(hand)) for hand in review.sheet.hands]
+    return Prompt(Matter.SEAT, words("ask.seat", name=names_in(review.game, words)[player]), answers)
+
+
 def unknown_owner(review: Review, words: Words) -> Prompt | None:
     hand = review.hand_to_ask_about
     if not hand:
@@ -133,14 +141,13 @@ def unknown_owner(review: Review, words: Words) -> Prompt | None:
 
 def whose_hand(review: Review, hand: Hand, words: Words) -> Prompt:
     names = names_in(review.game, words)
-    holding_another = [other.confirmed_owner for other in review.sheet.hands if other is not hand]
-    likeliest = sorted(review.lineup, key=lambda one: (one != review.owner_of(hand), one in holding_another))
     others = [Answer(lineup.Give(hand.id, player), names[player]) for player in review.outsiders]
     others += [Answer(lineup.AddRegular(name, hand.id), name) for name in review.regulars[:_REGULARS_OFFERED]]
     return Prompt(
         Matter.OWNER,
         words("draft.whose"),
-        [Answer(lineup.Give(hand.id, player), names[player]) for player in likeliest],
+        # Always in one order, so that no name moves from under a finger between one hand and the next.
+        [Answer(lineup.Give(hand.id, player), names[player]) for player in review.lineup],
         others=[*others, Answer(lineup.AddNewcomer(hand=hand.id), words("app.new_player"))],
         others_label=words("answer.someone_else"),
         groups=groups_of(hand),

@@ -30,6 +30,7 @@ class Matter(Enum):
     LINEUP = "lineup"
     RECORDED = "recorded"
     HOUSE_RULES = "house-rules"
+    SEAT = "seat"
     OWNER = "owner"
 
 
