@@ -90,11 +90,8 @@ class Hand:
     def whereabouts(self) -> Whereabouts | None:
         """Its middle in the photo of the table."""
         photo = next((piece.photo for piece in self.pieces if piece.photo), None)
-        corners = [corner for piece in self.pieces if piece.photo == photo for corner in piece.corners]
-        if self.lay or not (photo and corners):
-            return self.lay
-        x, y = (round(sum(values) / len(corners)) for values in zip(*corners, strict=True))
-        return Whereabouts(photo, (x, y))
+        middle = middle_of(piece for piece in self.pieces if piece.photo == photo)
+        return self.lay or (Whereabouts(photo, middle) if photo and middle else None)
 
 
 @dataclass
@@ -220,6 +217,14 @@ class Sheet:
 
 def faces(pieces: Iterable[Piece]) -> Group:
     return tuple(piece.tile for piece in pieces)
+
+
+def middle_of(pieces: Iterable[Piece]) -> Point | None:
+    corners = [corner for piece in pieces for corner in piece.corners]
+    if not corners:
+        return None
+    x, y = (round(sum(values) / len(corners)) for values in zip(*corners, strict=True))
+    return x, y
 
 
 def unused_id(things: Iterable[Piece | Hand | Spot]) -> int:

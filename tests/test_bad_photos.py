@@ -1,15 +1,18 @@
 """The quickest way out of a bad photo, on made-up readings."""
 
+from io import BytesIO
+
 import pytest
+from PIL import Image
 
 from daling.ledger import drafts
 from daling.outcomes import Discarded
-from daling.play import actions, edits
+from daling.play import actions, edits, intake
 from daling.play.prompts import Matter
 from daling.refusal import RefusalError
 from daling.views.round import draft_view
 from scorer import Tile
-from tests.examples import ONE_WINNER, ROUND, dealt
+from tests.examples import ONE_WINNER, ROUND, dealt, photo_of
 from tests.test_mending import PAIR, Sighting, Table
 from tests.truthful.player import WORDS
 
@@ -81,6 +84,36 @@ def test_a_close_up_replaces_only_its_hand_and_leaves_out_the_neighbours(table):
     assert (table.prompt, table.review.settlement.net) == (None, (-25, 50, -25))
     sheet = table.recorded().sheet
     assert sheet.hands[1].lay.photo == sheet.photos[0].id
+
+
+def test_a_sliver_at_the_frame_is_not_named_but_leads_to_a_close_up_of_its_hand(tmp_path):
+    cut = Sighting(ONE_WINNER)
+    cut.loose.append(cut.take(2, 0))
+    del cut.rows[2]
+    table = Table(tmp_path).show(cut.doubt("cut-tile", tiles=cut.loose))
+    assert table.prompt.text == "The frame cuts some tiles here. Is a hand left out?"
+    table.show(Sighting(ONE_WINNER, [2]), more=True, replaces=table.prompt.first_offer.replaces)
+    assert (table.prompt, sorted(table.review.settlement.net)) == (None, [-25, -25, 50])
+
+
+def test_where_the_whole_set_is_played_the_face_that_is_left_over_is_offered(table):
+    misread = Sighting(dealt(1, 5))
+    true_face, misread.faces[3] = (
+        misread.faces[3],
+        next(one for one in misread.faces if one != misread.faces[3]),
+    )
+    prompt = table.show(misread.doubt("extra-copy", tiles=[3])).prompt
+    assert [(one.edit.face, one.used_up) for one in prompt.answers] == [
+        (misread.faces[3], True),
+        (true_face, False),
+    ]
+    assert "on the table already" in prompt.note
+
+
+def test_the_copy_of_a_dim_photo_is_bright_enough_to_check_tiles_on():
+    Image.open(BytesIO(photo_of())).point(lambda level: level // 4).save(dim := BytesIO(), "JPEG")
+    [found] = intake.recognise([dim.getvalue()])
+    assert Image.open(BytesIO(found.jpeg)).convert("L").getextrema()[1] > 200
 
 
 def test_a_close_up_of_the_wrong_hand_changes_nothing(table):

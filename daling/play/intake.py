@@ -10,12 +10,12 @@ from secrets import token_hex
 from sqlite3 import Connection
 
 import cv2
-from PIL import Image
+from PIL import Image, ImageOps
 
 from daling.ledger import drafts, games, large_photos, requests
 from daling.outcomes import AtDraft
 from daling.play import close_ups, edits, retakes
-from daling.sheet import Hand, Piece, Point, Sheet, Snapshot, Spot, faces, unused_id
+from daling.sheet import Hand, Piece, Point, Sheet, Snapshot, Spot, faces, middle_of, unused_id
 from scorer.rounds import GROUP_SIZES, TABLE_SIZE, is_hand
 from vision import Doubt, PhotoError, Reading
 from vision.internal import (
@@ -33,6 +33,7 @@ from vision.internal import (
 
 _COPY_SIDE = 1100
 _COPY_QUALITY = 75
+_BRIGHTEST_PERCENT = 0.1  # of the copy may burn out, so that one glint does not set the exposure
 _CASUAL_DRAFTS_KEPT = 12  # enough for every screen in the room to keep the one that it shows
 
 _ABOUT_A_FACE = ("unsure-face", "colour-clash", "extra-copy", "covered-tile", "cut-tile", "glare")
@@ -95,7 +96,9 @@ def _recognise_one(
 def recognised(photo: Photo, examination: Examination, with_large: bool) -> Recognised:
     pixels = _shrunk(photo.pixels())
     jpeg = BytesIO()
-    Image.fromarray(pixels).save(jpeg, "JPEG", quality=_COPY_QUALITY)
+    # People check tiles on this copy, and a dim room's would be all but black.
+    copy = ImageOps.autocontrast(Image.fromarray(pixels), (0, _BRIGHTEST_PERCENT), preserve_tone=True)
+    copy.save(jpeg, "JPEG", quality=_COPY_QUALITY)
     height, width = pixels.shape[:2]
     snapshot = Snapshot("", width, height, None if examination.reading.tiles else "no-tiles")
     scale = width / photo.size[0]
@@ -219,6 +222,11 @@ def _add_reading(sheet: Sheet, photo: str, found: Recognised, reading: Reading, 
                 piece.doubt = piece.doubt or doubt.code
             else:
                 edits.doubt_holder(sheet, sheet.slot_of(piece))
+
+    # A sliver at the frame is not worth naming. What matters is the hand that goes on beyond it.
+    for piece in [one for one in sheet.loose if one.photo == photo and one.doubt == "cut-tile"]:
+        sheet.loose.remove(piece)
+        sheet.spots.append(Spot(unused_id(sheet.spots), "cut-hand", photo, middle_of([piece])))
 
 
 def _add_table(sheet: Sheet, pair: list[Piece]) -> None:

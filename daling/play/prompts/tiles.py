@@ -16,6 +16,7 @@ from scorer.tiles import FACES
 
 _SPLITS_OFFERED = 4
 _FACES_AT_ONCE = 6  # A phone has room for no more.
+_FEW_FACES_LEFT = 2  # Five players use the whole set, so a tile is likely to be what the others leave.
 _ONLY_A_HINT = ("faint-tiles", "face-down-hand")
 
 
@@ -69,10 +70,14 @@ def which_tile(review: Review, piece: Piece, words: Words) -> Prompt:
     objections = [Answer(edits.RemoveTile(piece.id), words("answer.not_in_play"))]
     if piece not in sheet.loose:
         objections.insert(0, Answer(edits.LoosenTile(piece.id), words("answer.elsewhere")))
+    left = [tile for tile in FACES if faces(rest).count(tile) < tile.copies]
+    likeliest = [piece.tile, *piece.likeliest, *(left if len(left) <= _FEW_FACES_LEFT else [])]
+    answers = _faces(dict.fromkeys(likeliest), rest, set_face)
     prompt = Prompt(
         Matter.FACE,
         words(f"doubt.{piece.doubt or edits.POINTED_AT}"),
-        answers=_faces(dict.fromkeys([piece.tile, *piece.likeliest]), rest, set_face),
+        answers,
+        note=words("ask.pale") if any(answer.used_up for answer in answers) else "",
         others=_faces(FACES, rest, set_face),
         others_label=words("draft.other"),
         objections=objections,
