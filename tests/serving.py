@@ -111,9 +111,12 @@ class Phone:
     def upload(self, *files, **query):
         return self.send("photos", *as_form(files), **query)
 
+    @property
+    def offers(self):
+        return [json.loads(tap) for tap in re.findall(r"data-tap='([^']*)'", self.screen["html"])]
+
     def offered(self, do, **wanted):
-        taps = [json.loads(tap) for tap in re.findall(r"data-tap='([^']*)'", self.screen["html"])]
-        return next(tap for tap in taps if tap.items() >= {"do": do, **wanted}.items())
+        return next(tap for tap in self.offers if tap.items() >= {"do": do, **wanted}.items())
 
     def tap(self, do, typed=None, **wanted):
         return self.send("tap", json.dumps(self.offered(do, **wanted) | (typed or {})))
@@ -123,6 +126,13 @@ class Phone:
         for name in names:
             self.tap("add-player", {"name": name})
         return self.go("play")
+
+    def name_the_hands(self):
+        """Gives each hand that is asked about to the next name on offer."""
+        for player in dict.fromkeys(tap["player"] for tap in self.offers if tap["do"] == "give"):
+            if "Whose hand is this?" in self.text:
+                self.tap("give", player=player)
+        return self
 
     def enter(self, played):
         self.go("play").tap("begin")

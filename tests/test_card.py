@@ -49,7 +49,7 @@ def test_the_card_works_out_the_target_and_each_stake(tmp_path):
         "Target 4 · black 11 + 3 = 14",
         "1 red pip: fewer than four make it black. On the table, 2:1 counts as printed.",
         "One tile 3 back to each Matched: Ann Cy Bo The best tie on 4 black pips.",
-        "Two tiles 21 chips Ann 3 + 11 = 14 13 black pips against 6 · wild 4:2 counts 3",
+        "Two tiles 21 chips Ann 3 + 11 = 14 13 black pips beat Bo's 6 · wild 4:2 counts 3",
         "Three tiles 15 back to each Nobody No match",
         "Ann +14 total +14 Bo −7 total −7 Cy −7 total −7",
     ]:
@@ -86,9 +86,7 @@ def evening(tmp_path_factory):
     """Five long names, with a corrected round, a recorded one, and one that waits for Record."""
     with Server(tmp_path_factory.mktemp("data")) as server:
         phone = Phone(server).add_players(*LONG_NAMES).upload(photo_of(WORDY, "seated"))
-        while "Whose hand is this?" in phone.text:
-            phone.tap("give")
-        corrected = phone.tap("record").id
+        corrected = phone.name_the_hands().tap("record").id
         phone.tap("correct").go("draft", id=phone.id, hand=0).tap("give", player=2).tap("record")
         recorded = phone.upload(photo_of(WORDY, "seated")).tap("new-round").tap("record").id
         draft = phone.upload(photo_of(WORDY, "seated")).tap("new-round").id
@@ -118,6 +116,13 @@ def test_the_card_fits_a_phone_in_each_language(browser, evening):
                 for theme in ("dark", "light") if language == "en" else ():
                     page.emulate_media(color_scheme=theme)
                     assert browsing.accessibility_faults(page) == {}
+
+
+def test_a_fold_under_the_card_opens_in_view(browser, evening):
+    server, [(_, draft), *_] = evening
+    with browsing.visits(browser, server) as visit:
+        screen = visit(f"/table#view=draft&id={draft}").tap("#change summary")
+        assert_in_view(screen.page, "#change")
 
 
 @pytest.mark.parametrize(("language", "theme"), [("en", "light"), ("uk", "dark"), ("zh-Hant", "dark")])

@@ -26,12 +26,6 @@ from vision.training.render.layouts import TABLE
 AWKWARD_NAMES = ["=1+1", "<b>x</b>", "**x**", "Оля 陳"]
 
 
-def recorded_as_guessed(phone):
-    while "Whose hand is this?" in phone.text:
-        phone.tap("give")
-    return phone.tap("record")
-
-
 @pytest.fixture
 def played(phone):
     """A game in which Bo has won the example round from Ann."""
@@ -50,7 +44,7 @@ def test_the_first_round_records_without_names(phone):
     ("sample", "chips", "sentence"),
     [
         ("absolute", [50, -25, -25], "is the absolute winner"),
-        ("groups", [35, 3, -13, -25], "each group is settled alone"),
+        ("groups", [35, 3, -13, -25], "Nobody matches in all three groups"),
         ("wild", [47, 3, -25, -25], "wild 2:1 counts 6"),
         ("tie", [18, 2, -10, -10], "15 back to each"),
         ("absolute-tie", [27, -9, -18], "tie on 7 red pips"),
@@ -242,7 +236,7 @@ def test_a_net_loser_is_not_marked_as_a_winner(phone):
 
 def test_voiding_and_restoring_move_every_later_balance(played):
     first = played.id
-    later = recorded_as_guessed(played.enter(dealt(4, 2))).chips()
+    later = played.enter(dealt(4, 2)).name_the_hands().tap("record").chips()
     assert "Bo pays Ann 25 chips" in played.go("round", id=first).tap("void").text
     assert played.balances() == later
     played.go("round", id=first).tap("restore")
@@ -302,7 +296,7 @@ def test_past_games_are_reopened_and_deleted_after_a_confirmation(played):
 def test_exports_add_up_and_keep_names_as_text(server, phone, daling, saved):
     phone.add_players(*AWKWARD_NAMES)
     for seed in range(3):
-        recorded_as_guessed(phone.enter(dealt(seed, 4)))
+        phone.enter(dealt(seed, 4)).name_the_hands().tap("record")
     balances = phone.tap("void").balances()
     assert list(balances) == AWKWARD_NAMES
 

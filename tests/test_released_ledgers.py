@@ -104,8 +104,6 @@ def test_the_drafts_of_1_1_can_be_finished_under_its_house_rules(tmp_path):
     assert phone.tap("recover").id == discarded
     assert phone.go("draft", id=photographed).doubts == ["missing-tile"]
     assert "/api/photo/" in phone.screen["html"]
-    phone.tap("undo")
-    while "Whose hand is this?" in phone.text:
-        phone.tap("give")
+    phone.tap("undo").name_the_hands()
     assert "Round 3 is recorded" in phone.tap("record").text
     assert "Stakes 1, 2, 3; fee 1." in phone.text

@@ -127,5 +127,5 @@ class Asker:
             self.edit(replace(edit, name=st.session_state[f"name-{key}"]))
 
         with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-            st.text_input(self.visit.say("players.name"), key=f"name-{key}", max_chars=LONGEST_NAME)
-            st.form_submit_button(plain(label), on_click=add)
+            st.text_input(plain(label), key=f"name-{key}", max_chars=LONGEST_NAME)
+            st.form_submit_button(self.visit.say("players.add"), on_click=add)

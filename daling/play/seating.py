@@ -91,8 +91,8 @@ def guess_owners(
     chairs = {seat: owner for seat, owner in enumerate(confirmed) if owner in added}
     rest = [player for player in order if player not in chairs.values()]
     orders = [turned(rest, seats) for seats in range(len(rest))] if any_turn and rest else [rest]
-    for one, (seat, owner) in product(orders, chairs.items()):
-        one.insert(seat, owner)
+    for one, (seat, newcomer) in product(orders, chairs.items()):
+        one.insert(seat, newcomer)
     best = max(orders, key=lambda one: sum(a == b for a, b in zip(one, confirmed, strict=True)))
     for seat, owner in enumerate(confirmed):
         if owner is not None:  # If it is not whom we expected, take it that those two have swapped.

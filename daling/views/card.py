@@ -148,7 +148,7 @@ def _lead(gains: list[Gain], words: Words) -> tuple[str, str]:
 
 def _summary(explanation: Explanation) -> str:
     if explanation.settlement.kind == "groups":
-        return explanation.words("card.by_groups")
+        return explanation.words("absolute.nobody")
     if explanation.settlement.kind == "absolute":
         return " ".join([*explanation.reasons(), *explanation.pickups()[1:]])  # and any fee
     return " ".join(explanation.reasons()[:2])
@@ -178,7 +178,13 @@ def _stake(rows: list[Row], explanation: Explanation, size: int) -> Stake:
 
 def _why(contest: Contest, explanation: Explanation) -> str:
     words = explanation.words
-    most, *others = sorted((contest.showings[seat].colour_pips for seat in contest.matched), reverse=True)
-    if not others:
-        return words("card.only_match")
-    return words("card.more_pips", pips=explanation.pips(most), others=words.listing(list(map(str, others))))
+    counts = [showing.colour_pips for showing in contest.showings]
+    taker, *rivals = sorted(contest.matched, key=lambda seat: -counts[seat])
+    pips, others = explanation.pips(counts[taker]), [str(counts[seat]) for seat in rivals]
+    if len(rivals) == 1:
+        return words("card.beats_one", pips=pips, name=explanation.names[rivals[0]], other=others[0])
+    return (
+        words("card.more_pips", pips=pips, others=words.listing(others))
+        if rivals
+        else words("card.only_match")
+    )

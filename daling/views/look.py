@@ -51,7 +51,7 @@ DARK = Palette(
     gain="#ffd34e",
     red="#ff9485",
     ask="#ffc46b",
-    ask_fill="#33391f",
+    ask_fill="#264738",
 )
 
 # One for each of a game's twelve players. The first five stay apart for colour-blind eyes.

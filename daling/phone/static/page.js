@@ -55,6 +55,12 @@ addEventListener("click", (event) => {
   }
 });
 
+// A fold under a card that fills the screen would open out of sight.
+addEventListener("click", (event) => {
+  const fold = event.target.closest("summary")?.parentElement;
+  if (fold) requestAnimationFrame(() => fold.scrollIntoView({ block: "nearest" }));
+});
+
 addEventListener("submit", (event) => {
   event.preventDefault();
   const others = unsavedForms().filter((form) => form !== event.target);

@@ -124,7 +124,8 @@ def newcomers_seat(review: Review, words: Words) -> Prompt | None:
     if player is None:
         return None
     answers = [Answer(lineup.Give(hand.id, player), "", groups_of(hand)) for hand in review.sheet.hands]
-    return Prompt(Matter.SEAT, words("ask.seat", name=names_in(review.game, words)[player]), answers)
+    question = words("ask.seat", name=names_in(review.game, words)[player])
+    return Prompt(Matter.SEAT, question, answers, photo=photo_of(review.sheet, review.sheet.pieces))
 
 
 def unknown_owner(review: Review, words: Words) -> Prompt | None:
