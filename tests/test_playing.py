@@ -216,7 +216,7 @@ def test_a_round_begun_before_a_new_game_asks_which_it_is_part_of(server, phone,
     Phone(server).go("more").tap("new-game")
     assert (phone.tap("record").refused, phone.doubts) == ("not-ready", ["other-game"])
     phone.tap(answer).tap("record")
-    assert ("not the one now being played" in phone.text) == (answer == "keep-in-game")
+    assert ("from a finished game" in phone.text) == (answer == "keep-in-game")
     assert rounds_now in phone.go("score").text
 
 

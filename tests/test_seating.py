@@ -136,3 +136,14 @@ def test_an_oblong_table_that_passes_for_lines_is_offered_the_seats_of_its_ring(
     lines = {PAIR: (700, 400), 0: far_left, 1: far, 2: near_left, 3: near}
     table.show(laid_at(Sighting(dealt(2, 4), clockwise=False), lines))
     assert (table.review.proposes_seats, table.review.owners) == (True, [CY, DI, BO, ANN])
+
+
+def test_a_card_asks_for_the_names_to_be_checked_until_a_person_has_given_them(tmp_path):
+    def caption():
+        return table.read(lambda db: draft_view(db, table.review.draft, WORDS)).card.caption
+
+    table = Table(tmp_path, "Ann", "Bo", "Cy").show(Sighting(dealt(1))).edit(lineup.AcceptSeats())
+    assert caption() == "Round 1 · Not recorded yet · 3 hands"
+    table.recorded()
+    table.show(Sighting(ONE_WINNER))
+    assert caption() == "Round 2 · Not recorded yet · Check the names"

@@ -78,6 +78,7 @@ def card_of(
     payments: Sequence[Payments] = (),
     is_void: bool = False,
     is_latest: bool = True,
+    reminder: str = "",
 ) -> Card:
     """For a grid that has chips. `status` says which round it is, and whether it counts."""
     gains = [
@@ -89,7 +90,7 @@ def card_of(
     headline, figure = (explanation.pickups()[0], "") if explanation and is_absolute else _lead(gains, words)
     return Card(
         grid,
-        caption=f"{status} · {words('draft.found', count=len(grid.rows))}",
+        caption=f"{status} · {reminder or words('draft.found', count=len(grid.rows))}",
         headline=headline,
         figure=figure,
         summary=_summary(explanation) if explanation else words("result.as_stored"),
@@ -147,8 +148,6 @@ def _lead(gains: list[Gain], words: Words) -> tuple[str, str]:
 
 
 def _summary(explanation: Explanation) -> str:
-    if explanation.settlement.kind == "groups":
-        return explanation.words("absolute.nobody")
     if explanation.settlement.kind == "absolute":
         return " ".join([*explanation.reasons(), *explanation.pickups()[1:]])  # and any fee
     return " ".join(explanation.reasons()[:2])

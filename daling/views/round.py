@@ -118,7 +118,8 @@ def _draft_card(db: Connection, review: Review, grid: Grid, words: Words) -> Car
     before = results.chips_between(db, game, 1, number - 1)
     totals = {player: before[player] + chips for player, chips in net.items()}
     payments = payments_from(game, old.states if old else [], net, words)
-    return card_of(grid, words, status, totals, payments, is_latest=number >= game.rounds)
+    reminder = words("card.check_names") if review.unconfirmed_takers and not old else ""
+    return card_of(grid, words, status, totals, payments, is_latest=number >= game.rounds, reminder=reminder)
 
 
 def round_view(db: Connection, recorded: Recorded, words: Words) -> RoundView:

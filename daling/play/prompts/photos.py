@@ -42,6 +42,7 @@ def with_offers(prompt: Prompt, review: Review, words: Words) -> Prompt:
         return prompt
     first, offers = prompt.first_offer, [Offer(words("draft.retake"), prompt.photo.id)]
     if hand := _hand_in_question(prompt, review.sheet):
+        # It names no player: the seats are a guess until Record, and a wrong name costs a photo.
         close_up = Offer(words("draft.close_up"), close_ups.name_of(hand))
         if retakes.questions_about(hand) > 1:
             first = close_up
