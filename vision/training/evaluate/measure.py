@@ -55,7 +55,7 @@ def main() -> int:
     )
     parser.add_argument("--rounds", type=int, default=1000, help="fair rounds")
     parser.add_argument("--spoiled", type=int, default=1000, help="spoiled rounds")
-    parser.add_argument("--seed", type=int, default=3202, help="another gives fresh rounds")
+    parser.add_argument("--seed", type=int, default=3203, help="another gives fresh rounds")
     parser.add_argument("--models", type=Path, default=SHIPPED, help="the folder of weights")
     parser.add_argument(
         "--out", type=Path, default=Path("runs/measure"), help="for the photos and the contact sheet"
