@@ -44,7 +44,7 @@ def test_the_first_round_records_without_names(phone):
     ("sample", "chips", "sentence"),
     [
         ("absolute", [50, -25, -25], "is the absolute winner"),
-        ("groups", [35, 3, -13, -25], "Nobody matches in all three groups"),
+        ("groups", [35, 3, -13, -25], "in all three groups. So each group is settled alone"),
         ("wild", [47, 3, -25, -25], "wild 2:1 counts 6"),
         ("tie", [18, 2, -10, -10], "15 back to each"),
         ("absolute-tie", [27, -9, -18], "tie on 7 red pips"),

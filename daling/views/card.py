@@ -179,11 +179,9 @@ def _why(contest: Contest, explanation: Explanation) -> str:
     words = explanation.words
     counts = [showing.colour_pips for showing in contest.showings]
     taker, *rivals = sorted(contest.matched, key=lambda seat: -counts[seat])
+    if not rivals:
+        return words("card.only_match")
     pips, others = explanation.pips(counts[taker]), [str(counts[seat]) for seat in rivals]
     if len(rivals) == 1:
         return words("card.beats_one", pips=pips, name=explanation.names[rivals[0]], other=others[0])
-    return (
-        words("card.more_pips", pips=pips, others=words.listing(others))
-        if rivals
-        else words("card.only_match")
-    )
+    return words("card.more_pips", pips=pips, others=words.listing(others))

@@ -70,15 +70,16 @@ def which_tile(review: Review, piece: Piece, words: Words) -> Prompt:
     objections = [Answer(edits.RemoveTile(piece.id), words("answer.not_in_play"))]
     if piece not in sheet.loose:
         objections.insert(0, Answer(edits.LoosenTile(piece.id), words("answer.elsewhere")))
-    left = [tile for tile in FACES if faces(rest).count(tile) < tile.copies]
+    every_face = dict(zip(FACES, _faces(FACES, rest, set_face), strict=True))
+    left = [tile for tile, answer in every_face.items() if not answer.used_up]
     likeliest = [piece.tile, *piece.likeliest, *(left if len(left) <= _FEW_FACES_LEFT else [])]
-    answers = _faces(dict.fromkeys(likeliest), rest, set_face)
+    answers = [every_face[tile] for tile in dict.fromkeys(likeliest)]
     prompt = Prompt(
         Matter.FACE,
         words(f"doubt.{piece.doubt or edits.POINTED_AT}"),
         answers,
         note=words("ask.pale") if any(answer.used_up for answer in answers) else "",
-        others=_faces(FACES, rest, set_face),
+        others=list(every_face.values()),
         others_label=words("draft.other"),
         objections=objections,
     )
