@@ -7,6 +7,7 @@ import random
 import re
 from collections import Counter
 from functools import cache, partial
+from itertools import cycle
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlencode
 from uuid import uuid4
@@ -32,10 +33,10 @@ SEED, FEWEST_STEPS, MOST_STEPS = 1, 150, 1500
 
 
 @cache
-def filmed():
-    """A frame of the worked example, small and in detail, and where its two players sit."""
+def filmed(played):
+    """A frame of a round, small and in detail, and where its two players sit."""
     film = Film(8, Setting(players=2, size=(WIDTH, 600)))
-    list(film.round(ROUND))
+    list(film.round(played))
     pixels = next(film.wait(1)).pixels
     small, detailed = (
         cv2.imencode(".jpg", one)[1].tobytes() for one in (cv2.resize(pixels, (480, 360)), pixels)
@@ -99,6 +100,9 @@ class Walk:
         monkeypatch.setattr(
             "daling.phone.views.round.hints_for", lambda *_: []
         )  # They take a second a round.
+        # Discarded drafts are listed by the second, which would steer the walk by the machine's speed.
+        monkeypatch.setattr("daling.ledger.drafts.time", SimpleNamespace(time=lambda: self.time))
+        self.deals, self.on_the_table = cycle([ROUND, dealt(1, 2), dealt(2, 2)]), ROUND
         self.app, self.path = App(folder), folder / "ledger.sqlite3"
         self.phones = [Walker(self.app, "en"), Walker(self.app, self.chance.choice(["uk", "zh-Hant"]))]
         self.auditor = Walker(self.app, "en")
@@ -181,13 +185,14 @@ class Walk:
         return answer
 
     def film(self, seconds):
-        small, detailed, _ = filmed()
+        small, detailed, _ = filmed(self.on_the_table)
         for _ in range(seconds * 2):
             self.time += 0.5
             self.live("frame", [small, detailed], small=len(small))
 
     def watch(self, phone):
         """Two players sit down before the camera, and it announces their round."""
+        self.on_the_table = next(self.deals)  # A deal that stays there is announced only once.
         self.make(phone, phone.go("more").offered("new-game"))
         for name in self.chance.sample(["Ann", "Bo", "Bob", "Cy"], 2):
             self.live_tap("add-player", name=name)
@@ -195,7 +200,7 @@ class Walk:
         self.live_tap("start")
         self.film(1)
         players = self.query("SELECT id FROM players ORDER BY id DESC LIMIT 2")
-        for player, (x, y) in zip(players, filmed()[2], strict=True):
+        for player, (x, y) in zip(players, filmed(self.on_the_table)[2], strict=True):
             self.live_tap("seat", player=player, x=x, y=y)
         self.film(2)
         self.use_the_live_view(phone)
@@ -216,7 +221,7 @@ class Walk:
         self.film(self.chance.choice([0, 0, 1, 6]))
 
     def spoil_a_round(self, phone):
-        if rounds := self.query("SELECT rowid FROM rounds"):
+        if rounds := self.query("SELECT rowid FROM rounds ORDER BY rowid"):
             column = self.chance.choice(["sheet", "net"])
             damage(self.folder, f"UPDATE rounds SET {column} = '' WHERE rowid = {self.chance.choice(rounds)}")
             self.tap(phone.go("set-aside"))
